@@ -1,0 +1,150 @@
+//! The two ways to feed the tally: key by key, and arc by arc.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+
+use super::tally::{Roster, Tally};
+use crate::{
+    scenario::{NodeIndex, Position, Result},
+    strategy::{Block, Placement},
+    workload::{BLOCK, Column, KeyIndex, Watch},
+};
+
+/// The same keys, placed before and after. Both sides may be one placement.
+#[derive(Clone, Copy)]
+pub(super) struct Sides<'a> {
+    pub roster: &'a Roster,
+    pub before: &'a Placement<'a>,
+    pub after: &'a Placement<'a>,
+}
+
+/// One block of keys on both sides.
+#[derive(Default)]
+pub(super) struct Blocks {
+    pub before: Block,
+    pub after: Block,
+}
+
+impl<'a> Sides<'a> {
+    /// Counts arc by arc if `column` allows it, and else key by key. Both give the same tally.
+    pub fn tally(self, column: Option<&Column>, watch: &Watch) -> Result<Tally<'a>> {
+        let parts = match column.and_then(|column| Some((column, self.shared_arc_ends(column)?))) {
+            Some((column, ends)) => self.by_arc(column, &ends, watch)?,
+            None => self.by_key(usize::MAX, watch)?,
+        };
+        let mut tally = self.merge(parts);
+        for (node, &requests) in self.before.spread_requests().into_iter().flatten().enumerate() {
+            tally.before[self.roster.row(NodeIndex::new(node)).get()].requests = requests;
+        }
+        for (load, &requests) in tally.after.iter_mut().zip(self.after.spread_requests().unwrap_or_default()) {
+            load.requests = requests;
+        }
+        Ok(tally)
+    }
+
+    /// Counts owners only, leaving further copies out.
+    pub fn tally_owners(self, watch: &Watch) -> Result<Tally<'a>> {
+        self.by_key(1, watch).map(|parts| self.merge(parts))
+    }
+
+    fn merge(self, parts: Vec<Tally<'a>>) -> Tally<'a> {
+        parts.into_iter().reduce(Tally::merge).unwrap_or_else(|| Tally::new(self.roster))
+    }
+
+    /// Places `keys` on both sides, hashing them once if that will do.
+    pub fn place(self, keys: Range<KeyIndex>, blocks: &mut Blocks) {
+        self.after.place(keys.clone(), &mut blocks.after);
+        if self.before.layout.hash == self.after.layout.hash {
+            self.place_before_alike(keys.start, blocks);
+        } else {
+            self.before.place(keys, &mut blocks.before);
+        }
+    }
+
+    fn place_before_alike(self, first: KeyIndex, blocks: &mut Blocks) {
+        blocks.before.positions.clone_from(&blocks.after.positions);
+        if std::ptr::eq(self.before, self.after) {
+            blocks.before.holders.clone_from(&blocks.after.holders);
+        } else {
+            self.before.place_hashed(first, &mut blocks.before);
+        }
+    }
+
+    /// Each key's holders before and after.
+    pub fn holders(self, blocks: &Blocks) -> impl Iterator<Item = (&[NodeIndex], &[NodeIndex])> {
+        let before = blocks.before.holders.chunks_exact(self.before.layout.copies());
+        before.zip(blocks.after.holders.chunks_exact(self.after.layout.copies()))
+    }
+
+    fn by_key(self, most_copies: usize, watch: &Watch) -> Result<Vec<Tally<'a>>> {
+        let workload = self.after.workload;
+        let side = self.roster.names.len() + 1;
+        // With one copy, a key is a pair of owners. Counting pairs first leaves one addition a key.
+        let single = self.before.layout.copies() == 1 && self.after.layout.copies() == 1;
+        let pair_count = if single && side * side <= workload.count().min(1 << 21) { side * side } else { 0 };
+        let start = || (Tally::new(self.roster), Blocks::default(), vec![(0u32, 0u32); pair_count]);
+        let parts = workload.fold_blocks(watch, start, |(tally, blocks, pairs), keys| {
+            self.place(keys.clone(), blocks);
+            if pairs.is_empty() {
+                for ((before, after), key) in self.holders(blocks).zip(keys) {
+                    let (before, after) =
+                        (&before[..before.len().min(most_copies)], &after[..after.len().min(most_copies)]);
+                    tally.add(before, after, 1, workload.requests.of(key).into());
+                }
+            } else {
+                for ((before, after), key) in blocks.before.holders.iter().zip(&blocks.after.holders).zip(keys) {
+                    let pair = &mut pairs[before.get().min(side - 1) * side + after.get().min(side - 1)];
+                    *pair = (pair.0 + 1, pair.1 + workload.requests.of(key));
+                }
+            }
+        })?;
+        let owner = |index| [if index == side - 1 { NodeIndex::NONE } else { NodeIndex::new(index) }];
+        let finish = |(mut tally, _, pairs): (Tally<'a>, _, Vec<(u32, u32)>)| {
+            for (pair, (keys, requests)) in pairs.into_iter().enumerate().filter(|(_, counts)| counts.0 > 0) {
+                tally.add(&owner(pair / side), &owner(pair % side), keys.into(), requests.into());
+            }
+            tally
+        };
+        Ok(parts.into_iter().map(finish).collect())
+    }
+
+    /// Cuts the ring wherever either side does, if counting between the cuts is right and is less work.
+    fn shared_arc_ends(self, column: &Column) -> Option<Vec<Position>> {
+        let ends = |side: &Placement| {
+            let suits = side.layout.hash == column.hash && !side.is_capped();
+            (suits && side.layout.table().0 <= side.workload.count()).then(|| side.layout.arc_ends())?
+        };
+        let mut shared = [ends(self.before)?, ends(self.after)?, vec![column.hash.space().last()]].concat();
+        // A stable sort merges sorted runs in one pass.
+        shared.sort();
+        shared.dedup();
+        Some(shared)
+    }
+
+    /// An arc's last position stands for all of its keys.
+    fn by_arc(self, column: &Column, ends: &[Position], watch: &Watch) -> Result<Vec<Tally<'a>>> {
+        let share = ends.len().div_ceil(rayon::current_num_threads()).max(BLOCK);
+        let count = |(part, own_ends): (usize, &[Position])| {
+            let (mut tally, mut blocks) = (Tally::new(self.roster), Blocks::default());
+            let mut counted =
+                (part * share).checked_sub(1).map_or(0, |previous| column.keys_through(ends[previous], 0));
+            for block in own_ends.chunks(BLOCK) {
+                watch.check()?;
+                block.clone_into(&mut blocks.after.positions);
+                self.after.place_hashed(0, &mut blocks.after);
+                self.place_before_alike(0, &mut blocks);
+                for ((before, after), &end) in self.holders(&blocks).zip(block) {
+                    let through = column.keys_through(end, counted);
+                    if through > counted {
+                        let requests = column.requests_for(through) - column.requests_for(counted);
+                        tally.add(before, after, (through - counted) as u64, requests);
+                    }
+                    counted = through;
+                }
+            }
+            Ok(tally)
+        };
+        ends.par_chunks(share).enumerate().map(count).collect()
+    }
+}

@@ -1,0 +1,69 @@
+//! Figures as words.
+
+pub use crate::scenario::number::grouped;
+
+/// `part` ÷ `whole`, or 0 if there is no whole.
+pub fn part(part: u64, whole: u64) -> f64 {
+    if whole == 0 { 0.0 } else { part as f64 / whole as f64 }
+}
+
+/// `0.221` as `22.1%`. Only none shows as 0%, and only all as 100%.
+pub fn percent(fraction: f64) -> String {
+    match fraction * 100.0 {
+        value if value <= 0.0 => "0%".into(),
+        value if value < 0.005 => "<0.01%".into(),
+        value if value < 0.995 => format!("{value:.2}%"),
+        value if (99.95..100.0 - 1e-9).contains(&value) => ">99.9%".into(),
+        value if value >= 99.95 => format!("{value:.0}%"),
+        value => format!("{value:.1}%"),
+    }
+}
+
+/// `1.6` as `1.60×`; a dash for no figure.
+pub fn times(ratio: Option<f64>) -> String {
+    match ratio {
+        None => "–".into(),
+        Some(ratio) if ratio < 9.995 => format!("{ratio:.2}×"),
+        Some(ratio) if ratio < 99.95 => format!("{ratio:.1}×"),
+        Some(ratio) => format!("{ratio:.0}×"),
+    }
+}
+
+/// `+53`, `-1,143`, or a dot for no change.
+pub fn change(before: u64, after: u64) -> String {
+    match after.cmp(&before) {
+        std::cmp::Ordering::Greater => format!("+{}", grouped(after - before)),
+        std::cmp::Ordering::Less => format!("-{}", grouped(before - after)),
+        std::cmp::Ordering::Equal => "·".into(),
+    }
+}
+
+/// `1 key`, `2,000 keys`, `3 copies`.
+pub fn counted(count: u64, noun: &str) -> String {
+    match (count, noun) {
+        (1, _) => format!("1 {noun}"),
+        (_, "copy") => format!("{} copies", grouped(count)),
+        _ => format!("{} {noun}s", grouped(count)),
+    }
+}
+
+/// `one` if `count` is 1, else `many`.
+pub fn agree<'a>(count: u64, one: &'a str, many: &'a str) -> &'a str {
+    if count == 1 { one } else { many }
+}
+
+/// `a`, `a and b`, `a, b and c`; more than that as `7 nodes`.
+pub fn nodes(names: &[impl std::fmt::Display]) -> String {
+    match names {
+        [only] => only.to_string(),
+        [first, second] => format!("{first} and {second}"),
+        [first, second, third] => format!("{first}, {second} and {third}"),
+        _ => counted(names.len() as u64, "node"),
+    }
+}
+
+/// `text` with a capital first letter.
+pub fn capitalised(text: &str) -> String {
+    let mut chars = text.chars();
+    chars.next().into_iter().flat_map(char::to_uppercase).chain(chars).collect()
+}

@@ -1,0 +1,291 @@
+//! The figures of one change: loads, peaks and movement.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Change, Flow, Load,
+    format::{counted, part, percent},
+    lab::Bench,
+    tally::{Roster, Tally},
+};
+use crate::{
+    scenario::{Name, Node, NodeIndex, Position, Scenario},
+    strategy::{Layout, Placement},
+};
+
+/// A place in [`Measurement::rows`]. For a node that is still there, it is its place in the scenario.
+pub type RowIndex = usize;
+
+/// What a load counts.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub enum Metric {
+    Keys,
+    Copies,
+    Requests,
+}
+
+impl Metric {
+    pub fn of(self, load: Load) -> u64 {
+        match self {
+            Self::Keys => load.keys,
+            Self::Copies => load.copies,
+            Self::Requests => load.requests,
+        }
+    }
+
+    pub fn noun(self) -> &'static str {
+        match self {
+            Self::Keys => "keys",
+            Self::Copies => "copies",
+            Self::Requests => "requests",
+        }
+    }
+}
+
+/// A node's part in the cluster after the change.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Live,
+    Drained,
+    Down,
+    Removed,
+}
+
+/// One node's figures.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Row {
+    pub name: Name,
+    pub presence: Presence,
+    pub before: Load,
+    pub now: Load,
+    /// Its weight ÷ the weight of all live nodes, whether or not the strategy heeds weights.
+    pub fair_share: f64,
+    /// In keys, or in requests if the layout caps those.
+    pub cap: Option<u64>,
+    /// Its index before the change.
+    pub was: Option<NodeIndex>,
+    fair_share_before: f64,
+}
+
+/// What a change moved. It counts copies, which with one replica is keys.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Movement {
+    pub moved: u64,
+    /// What a perfectly fair placement would have had to move.
+    pub ideal: f64,
+    /// Moves of which neither end is a node that an edit touched; `None` if no edit touched one.
+    pub between_others: Option<u64>,
+    /// Requests for keys whose owner changed.
+    pub requests_moved: u64,
+    /// Keys that had every copy, just before the last edit, on nodes now down.
+    pub lost: u64,
+    /// Keys with no more than half of those copies left, the lost ones included.
+    pub below_majority: u64,
+    /// Copies on nodes now down that can be made again from another.
+    pub to_recopy: u64,
+    /// Largest first.
+    pub flows: Vec<Flow>,
+    /// All copies, on whichever side has more: the whole of which `moved` is a part.
+    pub out_of: u64,
+}
+
+impl Movement {
+    /// `copies` as a percentage of all.
+    pub fn percent(&self, copies: f64) -> String {
+        percent(self.part(copies))
+    }
+
+    pub fn part(&self, copies: f64) -> f64 {
+        copies / self.out_of.max(1) as f64
+    }
+}
+
+/// All the figures of one change.
+#[derive(Clone, Debug)]
+pub struct Measurement {
+    pub change: Change,
+    pub layout_before: Arc<Layout>,
+    pub layout: Arc<Layout>,
+    pub keys: u64,
+    pub requests: u64,
+    pub has_even_requests: bool,
+    /// The scenario's nodes in order, then those that the change removed.
+    pub rows: Vec<Row>,
+    pub placed: Load,
+    pub placed_before: Load,
+    /// Keys that are placed, but only on nodes that are down, as some real systems leave them.
+    pub stranded: u64,
+    /// `None` if there was no edit.
+    pub movement: Option<Movement>,
+    roster: Arc<Roster>,
+}
+
+impl Measurement {
+    pub(super) fn new(change: &Change, bench: &Bench, after: &Placement, mut tally: Tally) -> Self {
+        let fair_shares = change.after.fair_shares();
+        let row = |(row, name): (RowIndex, &Name)| {
+            let presence = match change.after.nodes.get(row) {
+                None => Presence::Removed,
+                Some(node) if node.down => Presence::Down,
+                Some(node) if node.is_live() => Presence::Live,
+                Some(_) => Presence::Drained,
+            };
+            Row {
+                name: name.clone(),
+                presence,
+                before: tally.before[row],
+                now: tally.after[row],
+                fair_share: fair_shares.get(row).copied().unwrap_or(0.0),
+                cap: (presence == Presence::Live).then(|| after.cap(NodeIndex::new(row))).flatten(),
+                was: None,
+                fair_share_before: 0.0,
+            }
+        };
+        let mut rows: Vec<Row> = bench.roster.names.iter().enumerate().map(row).collect();
+        for ((index, _), fair_share) in change.before.indexed().zip(change.before.fair_shares()) {
+            let row = &mut rows[bench.roster.row(index).get()];
+            (row.was, row.fair_share_before) = (Some(index), fair_share);
+        }
+        let total = |side: fn(&Row) -> Load| {
+            let sum = |metric: Metric| rows.iter().map(|row| metric.of(side(row))).sum();
+            Load { keys: sum(Metric::Keys), copies: sum(Metric::Copies), requests: sum(Metric::Requests) }
+        };
+        let mut measurement = Self {
+            change: change.clone(),
+            layout_before: bench.before.clone(),
+            layout: bench.after.clone(),
+            keys: bench.workload.count() as u64,
+            requests: bench.workload.requests.total,
+            has_even_requests: bench.workload.requests.are_even(),
+            placed: total(|row| row.now),
+            placed_before: total(|row| row.before),
+            rows,
+            stranded: tally.stranded,
+            movement: None,
+            roster: bench.roster.clone(),
+        };
+        measurement.movement = (!change.is_none()).then(|| measurement.movement_in(&mut tally));
+        measurement
+    }
+
+    fn movement_in(&self, tally: &mut Tally) -> Movement {
+        let flows = tally.take_flows();
+        let touched: Vec<bool> = self.rows.iter().map(|row| self.change.touched.contains(&row.name)).collect();
+        let is_between_others = |flow: &&Flow| ![flow.from(), flow.to()].into_iter().flatten().any(|row| touched[row]);
+        let between_others = flows.iter().filter(is_between_others).map(|flow| flow.keys()).sum();
+        // "Unplaced" is one more node, which has whatever the fair shares leave.
+        let (before, after) = (self.placed_before.copies as f64, self.placed.copies as f64);
+        let shifts = self.rows.iter().map(|row| row.fair_share * after - row.fair_share_before * before);
+        let ideal = f64::midpoint(shifts.clone().map(f64::abs).sum(), shifts.sum::<f64>().abs());
+        Movement {
+            moved: flows.iter().map(|flow| flow.keys()).sum(),
+            ideal,
+            between_others: (!self.change.touched.is_empty()).then_some(between_others),
+            requests_moved: tally.requests_moved,
+            lost: tally.damage.lost,
+            below_majority: tally.damage.below_majority,
+            to_recopy: tally.damage.to_recopy,
+            flows,
+            out_of: self.keys * self.layout.copies().max(self.layout_before.copies()) as u64,
+        }
+    }
+
+    pub fn scenario(&self) -> &Arc<Scenario> {
+        &self.change.after
+    }
+
+    /// The rows of the nodes that are still there, with those nodes.
+    pub fn nodes(&self) -> impl Iterator<Item = (&Node, &Row)> {
+        self.scenario().nodes.iter().zip(&self.rows)
+    }
+
+    pub fn row_named(&self, name: &str) -> Option<RowIndex> {
+        self.rows.iter().position(|row| row.name.as_str() == name)
+    }
+
+    /// The name at one end of a flow.
+    pub fn name(&self, row: Option<RowIndex>) -> String {
+        row.map_or("unplaced".into(), |row| self.rows[row].name.to_string())
+    }
+
+    pub fn unplaced(&self) -> u64 {
+        self.keys - self.placed.keys
+    }
+
+    /// A node's part of what is placed ÷ its fair share, if it has one.
+    pub fn fullness(&self, row: &Row, metric: Metric) -> Option<f64> {
+        fullness(metric.of(row.now), metric.of(self.placed), row.fair_share)
+    }
+
+    /// The node that is furthest above its fair share (the first of equals), and by what factor.
+    pub fn fullest(&self, metric: Metric) -> Option<(&Row, f64)> {
+        let rated = self.rows.iter().rev().filter_map(|row| Some((row, self.fullness(row, metric)?)));
+        rated.max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
+    pub fn peak(&self, metric: Metric) -> Option<f64> {
+        self.fullest(metric).map(|(_, peak)| peak)
+    }
+
+    pub fn peak_before(&self, metric: Metric) -> Option<f64> {
+        let before = |row: &Row| fullness(metric.of(row.before), metric.of(self.placed_before), row.fair_share_before);
+        self.rows.iter().filter_map(before).max_by(f64::total_cmp)
+    }
+
+    /// Whether a key has more than one copy on either side.
+    pub fn has_copies(&self) -> bool {
+        self.layout.copies().max(self.layout_before.copies()) > 1
+    }
+
+    /// The metric that tells the most about this scenario.
+    pub fn natural_metric(&self) -> Metric {
+        if self.has_copies() {
+            Metric::Copies
+        } else if self.has_even_requests {
+            Metric::Keys
+        } else {
+            Metric::Requests
+        }
+    }
+
+    /// `53 keys`, or `53 copies` where keys have several.
+    pub fn copies_in_words(&self, count: u64) -> String {
+        counted(count, if self.has_copies() { "copy" } else { "key" })
+    }
+
+    /// The size of `copies` copies, taking keys as equal, if the scenario says how much data there is.
+    pub fn bytes(&self, copies: u64) -> Option<f64> {
+        Some(self.scenario().data_size.as_ref()?.bytes() * part(copies, self.keys))
+    }
+
+    pub fn bytes_in_words(&self, copies: u64) -> Option<String> {
+        Some(self.scenario().data_size.as_ref()?.show(self.bytes(copies)?))
+    }
+
+    pub fn ring_share(&self, row: RowIndex) -> Option<f64> {
+        self.layout.ring_shares()?.get(row).copied()
+    }
+
+    /// Who owned `position` before, if both sides have arcs on the same ring and its owner has changed.
+    pub fn former_owner(&self, position: Position) -> Option<RowIndex> {
+        let (before, after) = (&self.layout_before, &self.layout);
+        let are_comparable = before.hash == after.hash && before.ring_shares().and(after.ring_shares()).is_some();
+        let was = self.roster.row(are_comparable.then(|| before.owner(position))??);
+        (Some(was) != after.owner(position)).then_some(was.get())
+    }
+
+    /// Where a row's node stands on the ring, as a part of a turn; for one that is gone, where it stood.
+    pub fn home(&self, row: RowIndex) -> Option<f64> {
+        let home = |layout: &Layout, node| Some(layout.space().turn(layout.home(node)?));
+        match self.rows[row].presence {
+            Presence::Removed => home(&self.layout_before, self.rows[row].was?),
+            _ => home(&self.layout, NodeIndex::new(row)),
+        }
+    }
+}
+
+fn fullness(held: u64, placed: u64, fair_share: f64) -> Option<f64> {
+    (fair_share > 0.0 && placed > 0).then(|| part(held, placed) / fair_share)
+}

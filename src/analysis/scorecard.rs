@@ -1,0 +1,199 @@
+//! The five criteria: evenness, stability, weights, isolation and speed.
+
+use std::sync::Arc;
+
+use super::{
+    Change, Lab, Measurement, Metric,
+    format::{grouped, part, percent, times},
+};
+use crate::{
+    scenario::{Decimal, Name, NodeIndex, Result, Scenario},
+    strategy::{self, Placement, Trace},
+};
+
+/// In a larger cluster, only so many of the fullest nodes and zones are failed.
+const MOST_FAILURES: usize = 10;
+const LOOKUPS_TRACED: usize = 256;
+
+/// What it takes further experiments to know about a strategy.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Trials {
+    pub double_weight: Option<DoubleWeight>,
+    pub worst_failure: Option<Failure>,
+    /// The mean, over an even sample of the keys.
+    pub lookup_steps: f64,
+    pub table_size: usize,
+}
+
+/// What a node gets when its weight is doubled.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct DoubleWeight {
+    pub node: Name,
+    pub share: f64,
+    pub fair_share: f64,
+}
+
+/// The failure of one node or zone.
+#[derive(Clone, Debug, PartialEq, serde::Serialize)]
+pub struct Failure {
+    pub name: String,
+    pub peak: Option<f64>,
+    pub lost: u64,
+    /// Whether only the ten fullest nodes and zones were tried.
+    pub among_fullest: bool,
+}
+
+impl Lab {
+    /// Runs the experiments on the scenario that `measurement` ends with.
+    pub fn trials(&mut self, measurement: &Measurement) -> Result<Trials> {
+        let mut lab = self.clone();
+        lab.keep(measurement);
+        Ok(Trials {
+            double_weight: lab.double_weight(measurement.scenario())?,
+            worst_failure: lab.worst_failure(measurement)?,
+            lookup_steps: lab.lookup_steps(measurement)?,
+            table_size: measurement.layout.table().0,
+        })
+    }
+
+    fn what_if(&mut self, scenario: &Arc<Scenario>, edit: impl FnOnce(&mut Scenario)) -> Result<Measurement> {
+        let mut after = Scenario::clone(scenario);
+        edit(&mut after);
+        strategy::update_tables(scenario, &mut after);
+        self.measure(&Change::between(scenario.clone(), Arc::new(after)))
+    }
+
+    /// Doubles the lightest node, so that every strategy is asked about the same one.
+    fn double_weight(&mut self, scenario: &Arc<Scenario>) -> Result<Option<DoubleWeight>> {
+        let Some((index, node)) = scenario.live().min_by_key(|(_, node)| node.weight) else { return Ok(None) };
+        let Ok(doubled) = Decimal::try_from(2.0 * node.weight.get()) else { return Ok(None) };
+        let tried = self.what_if(scenario, |after| after.nodes[index.get()].weight = doubled);
+        self.watch.check()?;
+        // Doubling can go past the limit on points, and then there is no figure.
+        Ok(tried.ok().map(|tried| {
+            let row = &tried.rows[index.get()];
+            let share = part(row.now.copies, tried.placed.copies);
+            DoubleWeight { node: node.name.clone(), share, fair_share: row.fair_share }
+        }))
+    }
+
+    /// With copies, the worst is the one that loses most. Without, each loses its keys, so it is the highest peak.
+    fn worst_failure(&mut self, measurement: &Measurement) -> Result<Option<Failure>> {
+        let scenario = measurement.scenario();
+        let live = scenario.live().count();
+        let nodes = scenario.live().map(|(index, node)| (node.name.to_string(), vec![index])).collect();
+        let zones = scenario.zones().into_iter().map(|zone| (format!("zone {}", zone.label), zone.members));
+        let live_in =
+            |members: &[NodeIndex]| members.iter().filter(|member| scenario.nodes[member.get()].is_live()).count();
+        // A zone that is one node adds nothing, and one that is the whole cluster says nothing of the strategy.
+        let zones = zones.filter(|(_, members)| (2..live).contains(&live_in(members))).collect();
+        let groups: [Vec<(String, Vec<NodeIndex>)>; 2] = [nodes, zones];
+        let among_fullest = groups.iter().any(|group| group.len() > MOST_FAILURES);
+        let mut failures = Vec::new();
+        for mut group in groups {
+            let held = |members: &[NodeIndex]| {
+                members.iter().map(|member| measurement.rows[member.get()].now.copies).sum::<u64>()
+            };
+            group.sort_by_key(|(_, members)| std::cmp::Reverse(held(members)));
+            for (name, members) in group.into_iter().take(MOST_FAILURES) {
+                let fail =
+                    |after: &mut Scenario| members.iter().for_each(|member| after.nodes[member.get()].down = true);
+                let tried = self.what_if(scenario, fail)?;
+                let lost = tried.movement.as_ref().map_or(0, |movement| movement.lost);
+                failures.push(Failure { name, peak: tried.peak(Metric::Copies), lost, among_fullest });
+            }
+        }
+        let badness = |failure: &Failure| {
+            (if measurement.has_copies() { failure.lost } else { 0 }, failure.peak.unwrap_or(f64::INFINITY).to_bits())
+        };
+        Ok(failures.into_iter().rev().max_by_key(badness))
+    }
+
+    fn lookup_steps(&mut self, measurement: &Measurement) -> Result<f64> {
+        let (scenario, layout) = (measurement.scenario(), &measurement.layout);
+        let workload = self.workload(scenario);
+        let placement = Placement::new(layout, &workload, scenario.seed, &self.watch)?;
+        let keys = (0..workload.count()).step_by(workload.count().div_ceil(LOOKUPS_TRACED).max(1));
+        let mut trace = Trace::new(scenario, layout.space());
+        for key in keys.clone() {
+            placement.trace(Some(key), workload.position(key, layout.hash), &mut trace);
+            trace.steps.clear();
+        }
+        Ok(part(trace.work, keys.len() as u64))
+    }
+}
+
+/// One strategy's column, as far as it is known.
+#[derive(Clone, Copy)]
+pub struct Entry<'a> {
+    pub measurement: Option<&'a Measurement>,
+    pub trials: Option<&'a Trials>,
+}
+
+/// One measured row of the scorecard.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Line {
+    pub criterion: &'static str,
+    pub label: String,
+    /// One for each entry; `None` while it is unknown.
+    pub cells: Vec<Option<Cell>>,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Cell {
+    pub text: String,
+    /// Whether no other is better, and some other is worse.
+    pub is_best: bool,
+}
+
+/// A cell's text, and its cost: the lower, the better.
+type Rating = Option<(String, Option<f64>)>;
+
+fn line(criterion: &'static str, label: &str, ratings: impl Iterator<Item = Rating>) -> Line {
+    let ratings: Vec<Rating> = ratings.collect();
+    let rated = || ratings.iter().flatten().filter_map(|(text, cost)| Some((text, (*cost)?)));
+    let best = rated().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(text, _)| text);
+    let is_contest = rated().any(|(text, _)| Some(text) != best);
+    let cell = |(text, _): &(String, _)| Cell { text: text.clone(), is_best: is_contest && Some(text) == best };
+    Line { criterion, label: label.into(), cells: ratings.iter().map(|rating| rating.as_ref().map(cell)).collect() }
+}
+
+/// The scorecard's rows, for the explorer and the command line alike.
+pub fn lines(entries: &[Entry]) -> Vec<Line> {
+    let none = || ("–".to_owned(), None);
+    let measured = |criterion, label: &str, rate: &dyn Fn(&Measurement) -> Rating| {
+        line(criterion, label, entries.iter().map(|entry| entry.measurement.map(|it| rate(it).unwrap_or_else(none))))
+    };
+    let tried = |criterion, label: &str, rate: &dyn Fn(&Trials) -> Rating| {
+        line(criterion, label, entries.iter().map(|entry| entry.trials.map(|it| rate(it).unwrap_or_else(none))))
+    };
+    let ratio = |ratio: Option<f64>| Some((times(ratio), ratio));
+    let moved = |measurement: &Measurement, copies: fn(&super::Movement) -> Option<u64>| {
+        let movement = measurement.movement.as_ref()?;
+        copies(movement).map(|copies| (movement.percent(copies as f64), Some(movement.part(copies as f64))))
+    };
+    let noted = |label: &str, note: Option<String>| note.map_or(label.into(), |note| format!("{label} ({note})"));
+    let movement = entries.iter().find_map(|entry| entry.measurement?.movement.as_ref());
+    let ideal = movement.map(|movement| format!("ideal {}", movement.percent(movement.ideal)));
+    let doubled = entries.iter().find_map(|entry| entry.trials?.double_weight.as_ref());
+    let fair = doubled.map(|doubled| format!("fair {}", percent(doubled.fair_share)));
+    let is_partial = entries
+        .iter()
+        .any(|entry| entry.trials.and_then(|it| it.worst_failure.as_ref()).is_some_and(|it| it.among_fullest));
+    vec![
+        measured("Evenness", "fullest ÷ fair share", &|it| ratio(it.peak(Metric::Copies))),
+        measured("", "busiest ÷ fair share", &|it| ratio(it.peak(Metric::Requests))),
+        measured("Stability", &noted("moved", ideal), &|it| moved(it, |movement| Some(movement.moved))),
+        measured("", "moved between others", &|it| moved(it, |movement| movement.between_others)),
+        tried("Weights", &noted("doubled gets", fair), &|it| {
+            it.double_weight.as_ref().map(|it| (percent(it.share), Some((it.share - it.fair_share).abs())))
+        }),
+        tried("Isolation", if is_partial { "worst of 10 fullest to fail" } else { "worst one to fail" }, &|it| {
+            it.worst_failure.as_ref().map(|it| (it.name.clone(), None))
+        }),
+        tried("", "fullest after that", &|it| ratio(it.worst_failure.as_ref()?.peak)),
+        tried("", "keys lost", &|it| it.worst_failure.as_ref().map(|it| (grouped(it.lost), Some(it.lost as f64)))),
+        tried("Speed", "steps a lookup", &|it| Some((format!("{:.1}", it.lookup_steps), Some(it.lookup_steps)))),
+        tried("", "table size", &|it| Some((grouped(it.table_size as u64), Some(it.table_size as f64)))),
+    ]
+}

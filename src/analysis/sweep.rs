@@ -1,0 +1,299 @@
+//! One figure against one setting, over many seeds.
+
+use std::{ops::Range, sync::Arc};
+
+use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Change, Lab, Metric,
+    format::{counted, grouped, percent, times},
+    theory,
+};
+use crate::{
+    scenario::{Decimal, Error, Limit, Name, Node, Result, Scenario, Strategy, limits},
+    strategy,
+};
+
+/// The setting that a sweep varies.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub enum Axis {
+    #[default]
+    Vnodes,
+    Nodes,
+    Limit,
+}
+
+/// The figure that a sweep follows.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+pub enum Figure {
+    /// The fullest node ÷ its fair share
+    #[default]
+    Peak,
+    /// The part of the keys that moves when one node joins
+    Moved,
+}
+
+impl Axis {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Vnodes => "vnodes",
+            Self::Nodes => "nodes",
+            Self::Limit => "limit",
+        }
+    }
+
+    pub fn show(self, value: f64) -> String {
+        if self == Self::Limit { format!("{value}x") } else { grouped(value as u64) }
+    }
+
+    fn usual_values(self) -> &'static [u32] {
+        match self {
+            Self::Vnodes => &[1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000],
+            Self::Nodes => &[2, 3, 4, 5, 7, 10, 15, 20, 30, 50, 70, 100],
+            Self::Limit => &[100, 105, 110, 115, 125, 135, 150, 175, 200, 250, 300],
+        }
+    }
+}
+
+impl Figure {
+    pub fn name(self) -> &'static str {
+        if self == Self::Peak { "peak" } else { "moved" }
+    }
+
+    pub fn show(self, value: f64) -> String {
+        if self == Self::Peak { times(Some(value)) } else { percent(value) }
+    }
+}
+
+/// What to sweep.
+#[derive(Clone, Debug)]
+pub struct Plan {
+    /// The scene, under a strategy that heeds the axis.
+    pub scenario: Arc<Scenario>,
+    pub axis: Axis,
+    pub figure: Figure,
+    /// Ascending.
+    pub values: Vec<f64>,
+    /// The scene's own setting, which is among `values`.
+    pub present: Option<f64>,
+}
+
+/// The figure at each of a plan's values under one seed; `None` where there is none.
+pub type Run = Vec<Option<f64>>;
+
+/// The figure at one value, over the seeds so far.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Point {
+    pub value: f64,
+    pub mean: f64,
+    pub min: f64,
+    pub p10: f64,
+    pub median: f64,
+    pub p90: f64,
+    pub max: f64,
+    pub theory: Option<f64>,
+}
+
+impl Plan {
+    pub const SEEDS: u64 = 50;
+    /// How far above its fair share the fullest node may be, unless the user says otherwise.
+    pub const TOLERANCE: f64 = 0.1;
+
+    /// Sweeps `values`, or else the usual ones that stay within the limits.
+    pub fn new(scene: &Scenario, axis: Axis, figure: Figure, values: &[Decimal]) -> Result<Self> {
+        if scene.live().next().is_none() || scene.keys.most() == 0 {
+            return Err(Error::Invalid("a sweep needs a live node and some keys".into()));
+        }
+        let spec = strategy::of(scene.strategy);
+        let mut scenario = scene.clone();
+        scenario.strategy = match axis {
+            Axis::Vnodes if !spec.heeds_vnodes => {
+                if spec.heeds_limit {
+                    Strategy::BoundedVnodes
+                } else {
+                    Strategy::Vnodes
+                }
+            }
+            Axis::Limit if !spec.heeds_limit => {
+                if spec.heeds_vnodes {
+                    Strategy::BoundedVnodes
+                } else {
+                    Strategy::Bounded
+                }
+            }
+            _ => scene.strategy,
+        };
+        // A sweep is about the luck of the draw, so nothing stays where it was put.
+        scenario.nodes = scene.live().map(|(_, node)| unpinned(node, node.name.clone())).collect();
+        let present = match (axis, scene.limit) {
+            _ if scenario.strategy != scene.strategy => None,
+            (Axis::Vnodes, _) => Some(scene.vnodes as f64),
+            (Axis::Nodes, _) => Some(scenario.nodes.len() as f64),
+            (Axis::Limit, Limit::Factor(factor) | Limit::Requests(factor)) => Some(factor.get()),
+            (Axis::Limit, Limit::Keys(_)) => None,
+        };
+        let mut plan = Self { scenario: Arc::new(scenario), axis, figure, values: Vec::new(), present };
+        let fits = |value: f64| plan.variant(value, 0).and_then(|variant| strategy::check(&grown(&variant, 1)?));
+        let mut values: Vec<f64> = if values.is_empty() {
+            let scale = if axis == Axis::Limit { 100.0 } else { 1.0 };
+            let usual = axis.usual_values().iter().map(|&value| f64::from(value) / scale);
+            usual.filter(|&value| fits(value).is_ok()).chain(present).collect()
+        } else {
+            values.iter().map(|value| fits(value.get()).map(|()| value.get())).collect::<Result<_>>()?
+        };
+        values.sort_by(f64::total_cmp);
+        values.dedup();
+        plan.present = present.filter(|present| values.contains(present));
+        Ok(Self { values, ..plan })
+    }
+
+    fn variant(&self, value: f64, seed_offset: u64) -> Result<Scenario> {
+        if self.axis != Axis::Limit && (value < 1.0 || value.fract() > 0.0) {
+            return Err(Error::Invalid(format!("{} must be a whole number from 1, not {value}", self.axis.name())));
+        }
+        let mut variant = Scenario::clone(&self.scenario);
+        variant.seed = variant.seed.wrapping_add(seed_offset);
+        match self.axis {
+            Axis::Vnodes => variant.vnodes = value as u64,
+            Axis::Limit if matches!(variant.limit, Limit::Requests(_)) || self.is_real_system() => {
+                variant.limit = Limit::Requests(value.try_into()?);
+            }
+            Axis::Limit => variant.limit = Limit::Factor(value.try_into()?),
+            Axis::Nodes => {
+                variant.nodes.truncate(value as usize);
+                return grown(&variant, value as usize - variant.nodes.len());
+            }
+        }
+        Ok(variant)
+    }
+
+    fn is_real_system(&self) -> bool {
+        !(strategy::of(self.scenario.strategy).hash)(&self.scenario).heeds_pins()
+    }
+
+    /// Whether another seed can give another figure. A real system hashes without one.
+    pub fn varies(&self) -> bool {
+        !self.is_real_system() || strategy::of(self.scenario.strategy).heeds_vnodes
+    }
+
+    /// A limit on requests says nothing about keys, so its sweep follows requests.
+    fn metric(&self) -> Metric {
+        let on_requests = self.axis == Axis::Limit && matches!(self.scenario.limit, Limit::Requests(_));
+        if on_requests { Metric::Requests } else { Metric::Copies }
+    }
+
+    pub fn title(&self) -> String {
+        let figure = match (self.figure, self.metric()) {
+            (Figure::Moved, _) => "Moved when a node joins",
+            (Figure::Peak, Metric::Requests) => "Busiest node ÷ fair share",
+            (Figure::Peak, _) => "Fullest node ÷ fair share",
+        };
+        format!("{figure} against {}, under {}", self.axis.name(), self.scenario.strategy)
+    }
+
+    pub fn summarise(&self, runs: &[Run]) -> Vec<Point> {
+        let point = |(place, &value): (usize, &f64)| {
+            let mut figures: Vec<f64> = runs.iter().filter_map(|run| run[place]).collect();
+            figures.sort_by(f64::total_cmp);
+            // By nearest rank, so that "nine times in ten" is true of the runs made.
+            let tenths = |tenths: usize| figures[(figures.len() * tenths).div_ceil(10).max(1) - 1];
+            (!figures.is_empty()).then(|| Point {
+                value,
+                mean: figures.iter().sum::<f64>() / figures.len() as f64,
+                min: tenths(0),
+                p10: tenths(1),
+                median: tenths(5),
+                p90: tenths(9),
+                max: tenths(10),
+                theory: theory::expected(self, value),
+            })
+        };
+        self.values.iter().enumerate().filter_map(point).collect()
+    }
+
+    /// The sweep's finding. `tolerance` is how far above its fair share the fullest node may be.
+    pub fn verdict(&self, points: &[Point], tolerance: f64) -> String {
+        let (Some(first), Some(last)) = (points.first(), points.last()) else { return String::new() };
+        let setting = |point: &Point| match self.axis {
+            Axis::Vnodes => counted(point.value as u64, "vnode"),
+            Axis::Nodes => counted(point.value as u64, "node"),
+            Axis::Limit => format!("limit {}", self.axis.show(point.value)),
+        };
+        if self.figure == Figure::Moved {
+            let [from, to] = [first, last].map(|point| format!("{} at {}", percent(point.mean), setting(point)));
+            return format!("On average a new node moves {from}, and {to}.");
+        }
+        let goal = format!("the fullest node within {}% of its fair share", (tolerance * 1e4).round() / 100.0);
+        let often = if self.varies() { ", nine times in ten" } else { "" };
+        let holds = |point: &&Point| point.p90 <= 1.0 + tolerance + 1e-9;
+        let answer = match self.axis {
+            Axis::Vnodes => {
+                points.iter().rev().take_while(holds).last().map(|point| format!("It takes {} to keep", setting(point)))
+            }
+            _ => points.iter().take_while(holds).last().map(|point| format!("Anything up to {} keeps", setting(point))),
+        };
+        let best = points.iter().min_by(|a, b| a.p90.total_cmp(&b.p90)).unwrap_or(last);
+        let noise = theory::key_noise_peak(&self.scenario)
+            .filter(|&peak| self.axis == Axis::Vnodes && peak > 1.0 + tolerance / 2.0);
+        let present = points.iter().find(|point| Some(point.value) == self.present);
+        let present = present.map_or(String::new(), |point| {
+            format!(" With {}, as now, it is {}.", setting(point), times(Some(point.p90)))
+        });
+        match (answer, noise) {
+            (Some(answer), _) => format!("{answer} {goal}{often}.{present}"),
+            (None, Some(peak)) => {
+                let keys = counted(self.scenario.keys.most(), "key");
+                format!(
+                    "No number of vnodes tried keeps {goal}{often}: with only {keys}, chance alone gives {}.",
+                    times(Some(peak))
+                )
+            }
+            (None, None) => format!(
+                "No range of settings keeps {goal}{often}; the best is {} at {}.",
+                times(Some(best.p90)),
+                setting(best)
+            ),
+        }
+    }
+}
+
+fn unpinned(node: &Node, name: Name) -> Node {
+    Node { weight: node.weight, zone: node.zone.clone(), dc: node.dc.clone(), id: node.id, ..Node::new(name) }
+}
+
+/// `scenario` with `more` nodes, which copy the weights and zones of its own in turn.
+fn grown(scenario: &Scenario, more: usize) -> Result<Scenario> {
+    limits::NODES.check((scenario.nodes.len() + more) as u64)?;
+    let mut grown = scenario.clone();
+    let taken: std::collections::HashSet<&str> = scenario.nodes.iter().map(|node| node.name.as_str()).collect();
+    let names = (scenario.nodes.len() + 1..usize::MAX).map(|number| format!("node-{number}"));
+    for (model, name) in
+        scenario.nodes.iter().cycle().zip(names.filter(|name| !taken.contains(name.as_str()))).take(more)
+    {
+        grown.nodes.push(Node { id: None, ..unpinned(model, Name::new(&name)?) });
+    }
+    Ok(grown)
+}
+
+impl Lab {
+    /// One run for each of `seeds`, which count on from the scenario's own.
+    pub fn sweep(&mut self, plan: &Plan, seeds: Range<u64>) -> Result<Vec<Run>> {
+        self.workload(&plan.scenario);
+        let run = |seed: u64| {
+            let mut lab = self.clone();
+            let figure = |&value: &f64| {
+                let before = Arc::new(plan.variant(value, seed)?);
+                if plan.figure == Figure::Peak {
+                    return Ok(lab.measure(&Change::none(before))?.peak(plan.metric()));
+                }
+                let Ok(mut after) = grown(&before, 1) else { return Ok(None) };
+                strategy::update_tables(&before, &mut after);
+                let movement = lab.measure(&Change::between(before, Arc::new(after)))?.movement;
+                Ok(movement.map(|movement| movement.part(movement.moved as f64)))
+            };
+            plan.values.iter().map(figure).collect()
+        };
+        seeds.into_par_iter().map(run).collect()
+    }
+}

@@ -1,0 +1,211 @@
+//! The one tally behind every figure: (holders before, holders after, keys, requests).
+
+use std::collections::HashMap;
+
+use super::RowIndex;
+use crate::scenario::{Name, NodeIndex, Scenario};
+
+/// What one node holds.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub struct Load {
+    /// Keys that it owns.
+    pub keys: u64,
+    pub copies: u64,
+    pub requests: u64,
+}
+
+/// Copies that went from one node to another; `None` stands for unplaced.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Flow {
+    // Narrow, as 10,000 nodes under modulo make tens of millions of flows.
+    from: u16,
+    to: u16,
+    keys: u32,
+}
+
+const UNPLACED: u16 = u16::MAX;
+
+impl Flow {
+    pub fn from(self) -> Option<RowIndex> {
+        (self.from != UNPLACED).then_some(self.from.into())
+    }
+
+    pub fn to(self) -> Option<RowIndex> {
+        (self.to != UNPLACED).then_some(self.to.into())
+    }
+
+    pub fn keys(self) -> u64 {
+        self.keys.into()
+    }
+}
+
+/// The nodes of two scenarios, matched by name. Rows are the nodes of `after` in order, then those that are gone.
+#[derive(Debug)]
+pub(super) struct Roster {
+    pub names: Vec<Name>,
+    rows_before: Vec<NodeIndex>,
+    /// Rows that are down now, with no replica to stand in; empty if there is none.
+    dead: Vec<bool>,
+}
+
+impl Roster {
+    pub fn new(before: &Scenario, after: &Scenario) -> Self {
+        let rows: HashMap<&Name, NodeIndex> = after.indexed().map(|(index, node)| (&node.name, index)).collect();
+        let mut names: Vec<Name> = after.nodes.iter().map(|node| node.name.clone()).collect();
+        let row = |name: &Name| {
+            rows.get(name).copied().unwrap_or_else(|| {
+                names.push(name.clone());
+                NodeIndex::new(names.len() - 1)
+            })
+        };
+        let rows_before = before.nodes.iter().map(|node| &node.name).map(row).collect();
+        let is_up = |name: &Name| rows.get(name).is_some_and(|row| !after.nodes[row.get()].down);
+        let mut dead: Vec<_> =
+            after.nodes.iter().map(|node| node.down && !node.replaced_by.as_ref().is_some_and(is_up)).collect();
+        dead.resize(if dead.contains(&true) { names.len() } else { 0 }, false);
+        Self { names, rows_before, dead }
+    }
+
+    /// The row of a node of `before`, as an index; `NONE` stays `NONE`.
+    #[inline]
+    pub fn row(&self, before: NodeIndex) -> NodeIndex {
+        self.rows_before.get(before.get()).copied().unwrap_or(NodeIndex::NONE)
+    }
+
+    pub fn has_dead(&self) -> bool {
+        !self.dead.is_empty()
+    }
+
+    /// The holders that a key left, paired with those that it gained. `NONE` fills up the shorter side.
+    #[inline]
+    pub fn moves(&self, before: &[NodeIndex], after: &[NodeIndex], mut visit: impl FnMut(NodeIndex, NodeIndex)) {
+        let was = || before.iter().map(|&node| self.row(node));
+        if was().eq(after.iter().copied()) {
+            return;
+        }
+        let mut left = was().filter(|row| *row != NodeIndex::NONE && !after.contains(row));
+        let mut gained = after.iter().copied().filter(|&row| row != NodeIndex::NONE && !was().any(|held| held == row));
+        loop {
+            match (left.next(), gained.next()) {
+                (None, None) => return,
+                (from, to) => visit(from.unwrap_or(NodeIndex::NONE), to.unwrap_or(NodeIndex::NONE)),
+            }
+        }
+    }
+}
+
+/// What failures did, counted in keys unless it says otherwise.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(super) struct Damage {
+    pub lost: u64,
+    pub below_majority: u64,
+    /// Copies.
+    pub to_recopy: u64,
+}
+
+/// Totals over any part of the keys. Parts merge.
+pub(super) struct Tally<'a> {
+    roster: &'a Roster,
+    /// One for each row, then one for unplaced keys.
+    pub before: Vec<Load>,
+    pub after: Vec<Load>,
+    pub requests_moved: u64,
+    pub damage: Damage,
+    /// Keys whose holders afterwards are all down.
+    pub stranded: u64,
+    /// A log that is summed up whenever it has doubled, so that it costs memory only for flows that exist.
+    flows: Vec<Flow>,
+    sum_up_at: usize,
+}
+
+impl<'a> Tally<'a> {
+    const LEAST_LOG: usize = 1 << 16;
+
+    pub fn new(roster: &'a Roster) -> Self {
+        let loads = vec![Load::default(); roster.names.len() + 1];
+        Self {
+            roster,
+            before: loads.clone(),
+            after: loads,
+            requests_moved: 0,
+            damage: Damage::default(),
+            stranded: 0,
+            flows: Vec::new(),
+            sum_up_at: Self::LEAST_LOG,
+        }
+    }
+
+    /// Counts `keys` keys that have the same holders, and their `requests`.
+    #[inline]
+    pub fn add(&mut self, before: &[NodeIndex], after: &[NodeIndex], keys: u64, requests: u64) {
+        let roster = self.roster;
+        let was = before.iter().map(|&node| roster.row(node));
+        load(&mut self.before, was.clone(), keys, requests);
+        load(&mut self.after, after.iter().copied(), keys, requests);
+        self.requests_moved += if roster.row(before[0]) == after[0] { 0 } else { requests };
+        roster.moves(before, after, |from, to| {
+            self.flows.push(Flow { from: from.get() as u16, to: to.get() as u16, keys: keys as u32 });
+        });
+        if self.flows.len() >= self.sum_up_at {
+            self.sum_up();
+        }
+        if roster.has_dead() {
+            let is_dead = |row: &NodeIndex| roster.dead.get(row.get()) == Some(&true);
+            let dead = was.filter(is_dead).count();
+            if dead == before.len() {
+                self.damage.lost += keys;
+            } else {
+                self.damage.to_recopy += dead as u64 * keys;
+            }
+            self.damage.below_majority += if 2 * dead >= before.len() { keys } else { 0 };
+            self.stranded += if after.iter().all(is_dead) { keys } else { 0 };
+        }
+    }
+
+    pub fn merge(mut self, other: Self) -> Self {
+        let pairs = self.before.iter_mut().zip(other.before).chain(self.after.iter_mut().zip(other.after));
+        for (sum, part) in pairs {
+            sum.keys += part.keys;
+            sum.copies += part.copies;
+            sum.requests += part.requests;
+        }
+        self.requests_moved += other.requests_moved;
+        self.damage.lost += other.damage.lost;
+        self.damage.below_majority += other.damage.below_majority;
+        self.damage.to_recopy += other.damage.to_recopy;
+        self.stranded += other.stranded;
+        self.flows.extend(other.flows);
+        self
+    }
+
+    fn sum_up(&mut self) {
+        self.flows.sort_unstable_by_key(|flow| u32::from(flow.from) << 16 | u32::from(flow.to));
+        self.flows.dedup_by(|next, kept| {
+            let is_same = (next.from, next.to) == (kept.from, kept.to);
+            kept.keys += if is_same { next.keys } else { 0 };
+            is_same
+        });
+        self.sum_up_at = Self::LEAST_LOG.max(4 * self.flows.len());
+    }
+
+    /// The flows, largest first.
+    pub fn take_flows(&mut self) -> Vec<Flow> {
+        self.sum_up();
+        self.flows.sort_by_key(|flow| std::cmp::Reverse(flow.keys));
+        self.flows.shrink_to_fit();
+        std::mem::take(&mut self.flows)
+    }
+}
+
+#[inline]
+fn load(loads: &mut [Load], holders: impl Iterator<Item = NodeIndex>, keys: u64, requests: u64) {
+    let unplaced = loads.len() - 1;
+    for (copy, row) in holders.enumerate() {
+        let load = &mut loads[row.get().min(unplaced)];
+        load.copies += keys;
+        if copy == 0 {
+            load.keys += keys;
+            load.requests += requests;
+        }
+    }
+}

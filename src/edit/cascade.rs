@@ -1,0 +1,99 @@
+//! One failure, and the failures that it brings on.
+
+use std::{collections::HashMap, sync::Arc};
+
+use serde::Serialize;
+
+use super::Edit;
+use crate::{
+    analysis::{
+        Change, Lab, Row,
+        format::{agree, counted, nodes},
+    },
+    scenario::{Decimal, Name, Result, Scenario},
+};
+
+/// How a cascade went.
+#[derive(Clone, Debug, PartialEq, Serialize)]
+pub struct Cascade {
+    /// The nodes that failed in each round. The first has only the node that was named.
+    pub rounds: Vec<Vec<Name>>,
+    /// Nodes that were past their headroom before it began, and so fall at the first extra request.
+    pub already_over: Vec<Name>,
+    pub survivors: usize,
+}
+
+impl Cascade {
+    /// Fails `first`, and then in each round every node whose requests have risen and exceed
+    /// `headroom` × its fair share from before the cascade.
+    pub(super) fn run(start: &Arc<Scenario>, first: &Name, lab: &mut Lab) -> Result<(Arc<Scenario>, Self)> {
+        let mut round = vec![first.clone()];
+        let mut scenario = Edit::Fail(round.clone()).next_scenario(start)?;
+        let calm = lab.measure(&Change::none(start.clone()))?;
+        let total_weight: u128 = start.live().map(|(_, node)| node.weight.billionths()).sum();
+        let live = calm.nodes().filter(|(node, _)| node.is_live());
+        let before: HashMap<&Name, (Decimal, u64)> =
+            live.map(|(node, row)| (&node.name, (node.weight, row.now.requests))).collect();
+        // In whole numbers, so that a node exactly at its headroom holds.
+        let exceeds = |requests: u64, weight: Decimal| {
+            u128::from(requests) * total_weight * Decimal::ONE.billionths()
+                > start.headroom.billionths() * u128::from(calm.requests) * weight.billionths()
+        };
+        let those = |rows: &[Row], must_rise: bool| {
+            let falls = |row: &&Row| {
+                let over = |&(weight, was): &(Decimal, u64)| {
+                    (!must_rise || row.now.requests > was) && exceeds(row.now.requests, weight)
+                };
+                row.fair_share > 0.0 && before.get(&row.name).is_some_and(over)
+            };
+            rows.iter().filter(falls).map(|row| row.name.clone()).collect::<Vec<_>>()
+        };
+        let mut rounds = Vec::new();
+        loop {
+            rounds.push(round);
+            round = those(&lab.measure(&Change::none(scenario.clone()))?.rows, true);
+            if round.is_empty() {
+                let cascade =
+                    Self { rounds, already_over: those(&calm.rows, false), survivors: scenario.live().count() };
+                return Ok((scenario, cascade));
+            }
+            scenario = Edit::Fail(round.clone()).next_scenario(&scenario)?;
+        }
+    }
+
+    /// The scenario after the first `rounds` rounds, given the one before them all.
+    pub fn stage(&self, start: &Arc<Scenario>, rounds: usize) -> Result<Arc<Scenario>> {
+        if rounds == 0 { Ok(start.clone()) } else { Edit::Fail(self.rounds[..rounds].concat()).next_scenario(start) }
+    }
+
+    /// A sentence on the round with this index.
+    pub fn round_in_words(&self, round: usize) -> String {
+        let names = &self.rounds[round];
+        let what = if round == 0 {
+            "fails"
+        } else {
+            agree(names.len() as u64, "is overloaded and fails", "are overloaded and fail")
+        };
+        format!("Round {}: {} {what}.", round + 1, nodes(names))
+    }
+
+    /// How it ended.
+    pub fn verdict(&self) -> String {
+        let (first, rounds) = (&self.rounds[0][0], counted(self.rounds.len() as u64, "round"));
+        let fallen = counted(self.rounds[1..].iter().map(Vec::len).sum::<usize>() as u64, "more node");
+        let ending = match (self.rounds.len(), self.survivors) {
+            (1, 0) => format!("{first} was the last node."),
+            (1, _) => format!("{first} failed and the cluster held: no other node was pushed past its headroom."),
+            (_, 0) => format!("{first}'s failure took {fallen} with it in {rounds}: the whole cluster is gone."),
+            (_, left) => format!("{first}'s failure took {fallen} with it in {rounds}; {left} held."),
+        };
+        match self.already_over.len() as u64 {
+            0 => ending,
+            count => format!(
+                "{ending} {} {} over the headroom before it began.",
+                nodes(&self.already_over),
+                agree(count, "was", "were")
+            ),
+        }
+    }
+}

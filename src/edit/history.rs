@@ -1,0 +1,160 @@
+//! The edits so far, each with the scenario that it made.
+
+use std::sync::Arc;
+
+use super::{Applied, Edit};
+use crate::{
+    analysis::{Change, Lab},
+    scenario::{Result, Scenario, Strategy},
+};
+
+/// A line of scenarios with a place in it. It holds no placement, so a step costs only its list of nodes.
+///
+/// Steps count from 0, the start; step n is the scenario after n edits.
+#[derive(Clone, Debug)]
+pub struct History {
+    start: Arc<Scenario>,
+    entries: Vec<Entry>,
+    present: usize,
+    /// The step that figures are measured from, in place of the last edit.
+    baseline: Option<usize>,
+}
+
+#[derive(Clone, Debug)]
+struct Entry {
+    applied: Applied,
+    /// Whether it is measured together with the edit before it.
+    is_joined: bool,
+}
+
+/// Some edits in a row, with the scenario before them.
+#[derive(Clone, Debug)]
+pub struct Span {
+    pub start: Arc<Scenario>,
+    pub edits: Vec<Applied>,
+}
+
+impl History {
+    pub fn new(start: Arc<Scenario>) -> Self {
+        Self { start, entries: Vec::new(), present: 0, baseline: None }
+    }
+
+    pub fn scenario(&self) -> &Arc<Scenario> {
+        self.scenario_at(self.present)
+    }
+
+    fn scenario_at(&self, step: usize) -> &Arc<Scenario> {
+        self.applied(step).map_or(&self.start, |applied| &applied.scenario)
+    }
+
+    /// The edit that led to `step`, which may be one that is undone.
+    pub fn applied(&self, step: usize) -> Option<&Applied> {
+        self.entries.get(step.checked_sub(1)?).map(|entry| &entry.applied)
+    }
+
+    pub fn present(&self) -> usize {
+        self.present
+    }
+
+    /// Records an edit, in place of any that are undone.
+    pub fn push(&mut self, applied: Applied) {
+        self.entries.truncate(self.present);
+        self.entries.push(Entry { applied, is_joined: false });
+        self.present += 1;
+    }
+
+    /// Applies `edits` in order, to be measured as one change. A refused one stops them, and comes back with its error.
+    pub fn apply_together<'a>(
+        &mut self,
+        edits: &'a [Edit],
+        lab: &mut Lab,
+    ) -> Result<(), (&'a Edit, crate::scenario::Error)> {
+        for (place, edit) in edits.iter().enumerate() {
+            self.push(edit.apply(self.scenario(), lab).map_err(|error| (edit, error))?);
+            self.entries[self.present - 1].is_joined = place > 0;
+        }
+        Ok(())
+    }
+
+    /// Steps back, and gives the edit undone.
+    pub fn undo(&mut self) -> Option<&Edit> {
+        self.present = self.present.checked_sub(1)?;
+        self.baseline = self.baseline.filter(|&baseline| baseline <= self.present);
+        Some(&self.entries[self.present].applied.edit)
+    }
+
+    pub fn can_redo(&self) -> bool {
+        self.present < self.entries.len()
+    }
+
+    pub fn redo(&mut self) -> Option<&Edit> {
+        let entry = self.entries.get(self.present)?;
+        self.present += 1;
+        Some(&entry.applied.edit)
+    }
+
+    pub fn baseline(&self) -> Option<usize> {
+        self.baseline
+    }
+
+    /// Measures from `step` until told otherwise; `None` goes back to measuring the last edit.
+    pub fn set_baseline(&mut self, step: Option<usize>) {
+        self.baseline = step.filter(|&step| step <= self.present);
+    }
+
+    /// The edits that led from step `from` to step `to`.
+    pub fn between(&self, from: usize, to: usize) -> Span {
+        let edits = self.entries[from..to].iter().map(|entry| entry.applied.clone()).collect();
+        Span { start: self.scenario_at(from).clone(), edits }
+    }
+
+    /// The step that the figures of step `to` are measured from.
+    fn origin(&self, to: usize) -> usize {
+        self.baseline.unwrap_or_else(|| self.entries[..to].iter().rposition(|entry| !entry.is_joined).unwrap_or(0))
+    }
+
+    /// What the present figures measure: the last edit, or all since the baseline.
+    pub fn span(&self) -> Span {
+        self.between(self.origin(self.present), self.present)
+    }
+
+    /// What to compare strategies on: as [`Self::span`], but looking back past switches of strategy.
+    pub fn span_to_compare(&self) -> Span {
+        let is_no_switch = |entry: &Entry| !matches!(entry.applied.edit, Edit::Strategy(_));
+        let last = self.entries[..self.present].iter().rposition(is_no_switch).map_or(0, |place| place + 1);
+        self.between(self.origin(last), self.present)
+    }
+}
+
+impl Span {
+    pub fn end(&self) -> &Arc<Scenario> {
+        self.edits.last().map_or(&self.start, |applied| &applied.scenario)
+    }
+
+    pub fn change(&self) -> Change {
+        self.edits
+            .iter()
+            .fold(Change::none(self.start.clone()), |change, applied| change.then(applied.scenario.clone()))
+    }
+
+    /// The edits that are not switches of strategy.
+    pub fn replayable(&self) -> impl Iterator<Item = &Applied> {
+        self.edits.iter().filter(|applied| !matches!(applied.edit, Edit::Strategy(_)))
+    }
+
+    /// The same edits from the same start, with `strategy` throughout.
+    pub fn under(&self, strategy: Strategy, lab: &mut Lab) -> Result<Self> {
+        let mut span = Self { start: Edit::Strategy(strategy).next_scenario(&self.start)?, edits: Vec::new() };
+        for applied in self.replayable() {
+            span.edits.push(applied.edit.replay(span.end(), lab)?);
+        }
+        Ok(span)
+    }
+}
+
+// Scenarios are immutable and never rebuilt, so the same ends mean the same span.
+impl PartialEq for Span {
+    fn eq(&self, other: &Self) -> bool {
+        Arc::ptr_eq(&self.start, &other.start) && Arc::ptr_eq(self.end(), other.end())
+    }
+}

@@ -1,0 +1,183 @@
+//! Edits as text, both ways.
+
+use std::{borrow::Cow, fmt, str::FromStr};
+
+use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
+
+use super::{Edit, NewNode, TypedPosition};
+use crate::scenario::{Error, Name, Result, number::parse_count, printable};
+
+/// The first word of an edit.
+pub struct Verb {
+    pub name: &'static str,
+    pub arguments: &'static str,
+    pub meaning: &'static str,
+}
+
+const fn verb(name: &'static str, arguments: &'static str, meaning: &'static str) -> Verb {
+    Verb { name, arguments, meaning }
+}
+
+/// For completion, help and errors.
+pub const VERBS: [Verb; 18] = [
+    verb("add", "[NAME] [weight=W] [zone=Z] [dc=D] [at=P,…]", "add a node"),
+    verb("remove", "NAME…", "take nodes out; they hand their keys over"),
+    verb("weight", "NAME W", "set a weight; 0 drains the node"),
+    verb("move", "NAME P,…", "pin a node's first points"),
+    verb("zone", "NAME Z", "put a node in a zone"),
+    verb("fail", "NAME…", "crash nodes, all at once"),
+    verb("recover", "NAME…", "bring failed nodes back"),
+    verb("fail-zone", "Z", "crash a whole zone or datacenter"),
+    verb("cascade", "NAME", "crash a node, then each that it overloads"),
+    verb("key", "NAME [at=P]", "add a key, or pin one"),
+    verb("strategy", "S", "switch strategy"),
+    verb("vnodes", "N", "set the points per unit of weight"),
+    verb("limit", "3 | 1.25x | 1.25x requests", "set the cap of the bounded strategies"),
+    verb("replicas", "N", "set the copies of each key"),
+    verb("headroom", "H", "set what a node bears in a cascade"),
+    verb("keys", "N", "replace the keys with N generated ones"),
+    verb("skew", "S", "make traffic uneven, by Zipf's law"),
+    verb("seed", "N", "hash everything anew"),
+];
+
+impl FromStr for Edit {
+    type Err = Error;
+
+    fn from_str(line: &str) -> Result<Self> {
+        let words = split(line)?;
+        let words: Vec<&str> = words.iter().map(String::as_str).collect();
+        let (typed, arguments) = words.split_first().ok_or_else(|| Error::Invalid("the edit is empty".into()))?;
+        let verb = VERBS.iter().find(|verb| verb.name.eq_ignore_ascii_case(typed));
+        let verb = verb.ok_or_else(|| Error::unknown("edit", typed, VERBS.iter().map(|verb| verb.name)))?;
+        let usage = || Error::Invalid(format!("write it as: {} {}", verb.name, verb.arguments));
+        let names = || arguments.iter().map(|name| Name::new(name)).collect::<Result<Vec<_>>>();
+        Ok(match (verb.name, arguments) {
+            ("add", _) => Self::Add(new_node(arguments, usage)?),
+            ("remove", [_, ..]) => Self::Remove(names()?),
+            ("weight", [name, weight]) => Self::Weight(Name::new(name)?, weight.parse()?),
+            ("move", [name, at @ ..]) if !at.is_empty() => Self::Move(Name::new(name)?, positions(&at.join(","))?),
+            ("zone", [name, zone]) => Self::Zone(Name::new(name)?, Name::new(zone)?),
+            ("fail", [_, ..]) => Self::Fail(names()?),
+            ("recover", [_, ..]) => Self::Recover(names()?),
+            ("fail-zone", [zone]) => Self::FailZone(Name::new(zone)?),
+            ("cascade", [name]) => Self::Cascade(Name::new(name)?),
+            ("key", [name]) => Self::Key((*name).into(), None),
+            ("key", [name, at]) => {
+                Self::Key((*name).into(), Some(position(at.strip_prefix("at=").ok_or_else(usage)?)?))
+            }
+            ("strategy", [_, ..]) => Self::Strategy(arguments.join(" ").parse()?),
+            ("vnodes", [count]) => Self::Vnodes(parse_count(count)?),
+            ("limit", [_] | [_, _]) => Self::Limit(arguments.join(" ").parse()?),
+            ("replicas", [count]) => Self::Replicas(parse_count(count)?),
+            ("headroom", [factor]) => Self::Headroom(factor.trim_end_matches(['x', '×']).parse()?),
+            ("keys", [count]) => Self::Keys(parse_count(count)?),
+            ("skew", [exponent]) => Self::Skew(exponent.parse()?),
+            ("seed", [seed]) => Self::Seed(parse_count(seed)?),
+            _ => return Err(usage()),
+        })
+    }
+}
+
+fn split(line: &str) -> Result<Vec<String>> {
+    let words = shlex::split(line).ok_or_else(|| Error::Invalid("a quote is not closed".into()))?;
+    // shlex drops a word that starts with # and all after it, which here is likelier a name than a comment.
+    if shlex::split(&format!("{line} end")).is_some_and(|longer| longer.len() == words.len()) {
+        return Err(Error::Invalid("put a name that starts with # in quotes".into()));
+    }
+    Ok(words)
+}
+
+fn new_node(arguments: &[&str], usage: impl Fn() -> Error) -> Result<NewNode> {
+    let mut new = NewNode::default();
+    for argument in arguments {
+        match argument.split_once('=') {
+            Some(("weight", weight)) => new.weight = Some(weight.parse()?),
+            Some(("zone", zone)) => new.zone = Some(Name::new(zone)?),
+            Some(("dc", dc)) => new.dc = Some(Name::new(dc)?),
+            Some(("at", at)) => new.at = positions(at)?,
+            Some(("name", name)) => new.name = Some(Name::new(name)?),
+            Some((option, _)) => return Err(Error::unknown("option", option, ["weight", "zone", "dc", "at"])),
+            None if new.name.is_none() => new.name = Some(Name::new(argument)?),
+            None => return Err(usage()),
+        }
+    }
+    Ok(new)
+}
+
+fn position(text: &str) -> Result<TypedPosition> {
+    text.replace('_', "").parse().map_err(|_| Error::Invalid(format!("'{}' is not a position", printable(text))))
+}
+
+fn positions(text: &str) -> Result<Vec<TypedPosition>> {
+    let list: Vec<_> = text.split(',').filter(|item| !item.is_empty()).map(position).collect::<Result<_>>()?;
+    if list.is_empty() { position(text).map(|only| vec![only]) } else { Ok(list) }
+}
+
+/// `word` as it must be typed in an edit.
+pub fn quoted(word: &str) -> Cow<'_, str> {
+    if word.is_empty() || word.starts_with('#') || word.contains(|c: char| c.is_whitespace() || "\"'\\".contains(c)) {
+        format!("\"{}\"", word.replace('\\', "\\\\").replace('"', "\\\"")).into()
+    } else {
+        word.into()
+    }
+}
+
+impl Edit {
+    /// The line that parses back to this edit. Its `Display` is the same line, made printable.
+    pub fn line(&self) -> String {
+        let word = |name: &Name| quoted(name.as_str()).into_owned();
+        let words = |names: &[Name]| names.iter().map(word).collect::<Vec<_>>().join(" ");
+        let list = |at: &[TypedPosition]| at.iter().map(ToString::to_string).collect::<Vec<_>>().join(",");
+        match self {
+            Self::Add(NewNode { name, weight, zone, dc, at }) => {
+                let parts = [
+                    Some("add".to_owned()),
+                    name.as_ref().map(|name| {
+                        format!("{}{}", if name.as_str().contains('=') { "name=" } else { "" }, word(name))
+                    }),
+                    weight.map(|weight| format!("weight={weight}")),
+                    zone.as_ref().map(|zone| format!("zone={}", word(zone))),
+                    dc.as_ref().map(|dc| format!("dc={}", word(dc))),
+                    (!at.is_empty()).then(|| format!("at={}", list(at))),
+                ];
+                parts.into_iter().flatten().collect::<Vec<_>>().join(" ")
+            }
+            Self::Remove(names) => format!("remove {}", words(names)),
+            Self::Weight(name, weight) => format!("weight {} {weight}", word(name)),
+            Self::Move(name, at) => format!("move {} {}", word(name), list(at)),
+            Self::Zone(name, zone) => format!("zone {} {}", word(name), word(zone)),
+            Self::Fail(names) => format!("fail {}", words(names)),
+            Self::Recover(names) => format!("recover {}", words(names)),
+            Self::FailZone(zone) => format!("fail-zone {}", word(zone)),
+            Self::Cascade(name) => format!("cascade {}", word(name)),
+            Self::Key(key, None) => format!("key {}", quoted(key)),
+            Self::Key(key, Some(at)) => format!("key {} at={at}", quoted(key)),
+            Self::Strategy(strategy) => format!("strategy {strategy}"),
+            Self::Vnodes(count) => format!("vnodes {count}"),
+            Self::Limit(limit) => format!("limit {limit}"),
+            Self::Replicas(count) => format!("replicas {count}"),
+            Self::Headroom(factor) => format!("headroom {factor}"),
+            Self::Keys(count) => format!("keys {count}"),
+            Self::Skew(exponent) => format!("skew {exponent}"),
+            Self::Seed(seed) => format!("seed {seed}"),
+        }
+    }
+}
+
+impl fmt::Display for Edit {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&printable(&self.line()))
+    }
+}
+
+impl Serialize for Edit {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(&self.line())
+    }
+}
+
+impl<'de> Deserialize<'de> for Edit {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
+        String::deserialize(deserializer)?.parse().map_err(de::Error::custom)
+    }
+}

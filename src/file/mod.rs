@@ -1,0 +1,108 @@
+//! Scenario files, key files, the built-in presets and real systems' own text.
+
+mod error;
+mod key_file;
+pub mod presets;
+mod ron_form;
+mod save;
+mod systems;
+mod text;
+
+use std::{
+    fmt,
+    path::{Path, PathBuf},
+    sync::Arc,
+};
+
+pub use error::{Error, Result};
+pub use key_file::read_keys;
+pub use save::{Saved, save_picture, save_scenario};
+pub use systems::{System, SystemOptions};
+pub use text::Text;
+
+use crate::{
+    lesson::Lesson,
+    scenario::{self, Scenario, printable},
+};
+
+/// A scenario, and the lesson that starts from it if it has steps.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Document {
+    pub scenario: Arc<Scenario>,
+    pub lesson: Option<Arc<Lesson>>,
+}
+
+impl From<Scenario> for Document {
+    fn from(scenario: Scenario) -> Self {
+        Self { scenario: Arc::new(scenario), lesson: None }
+    }
+}
+
+/// Where a document comes from.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Source {
+    Preset(&'static str),
+    /// A scenario file; `-` is standard input.
+    File(PathBuf),
+    /// A real system's own text; `-` is standard input.
+    System(PathBuf, SystemOptions),
+}
+
+impl Source {
+    /// The file called `name` if there is one, and else the preset.
+    pub fn named(name: &Path) -> Result<Self> {
+        let typed = name.to_string_lossy();
+        let is_file = is_standard_input(name) || name.metadata().is_ok_and(|found| !found.is_dir());
+        let looks_like_a_path = name.extension().is_some() || name.components().count() > 1 || name.exists();
+        match presets::names().find(|preset| preset.eq_ignore_ascii_case(&typed)) {
+            Some(preset) if !is_file => Ok(Self::Preset(preset)),
+            _ if is_file || looks_like_a_path => Ok(Self::File(name.into())),
+            _ => Err(scenario::Error::unknown("preset or file", &typed, presets::names()).into()),
+        }
+    }
+
+    pub fn load(&self) -> Result<Document> {
+        match self {
+            Self::Preset(name) => presets::load(name),
+            Self::File(path) => Document::parse(&Text::read(path)?, path.parent().unwrap_or(Path::new(""))),
+            Self::System(path, options) => options.read(&Text::read(path)?).map(Document::from),
+        }
+    }
+
+    /// The file behind it, which can be read again.
+    pub fn path(&self) -> Option<&Path> {
+        match self {
+            Self::File(path) | Self::System(path, _) if !is_standard_input(path) => Some(path),
+            _ => None,
+        }
+    }
+}
+
+impl fmt::Display for Source {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Preset(name) => f.pad(name),
+            Self::File(path) | Self::System(path, _) => f.pad(&origin(path)),
+        }
+    }
+}
+
+pub fn is_standard_input(path: &Path) -> bool {
+    path == Path::new("-")
+}
+
+/// What messages call `path`.
+fn origin(path: &Path) -> String {
+    if is_standard_input(path) { "standard input".into() } else { printable(&path.to_string_lossy()).into_owned() }
+}
+
+/// The scenario files in the working folder, by name.
+pub fn scenario_files() -> Vec<Source> {
+    let entries = std::fs::read_dir(".").into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> = entries.map(|entry| entry.file_name().into()).collect();
+    paths.retain(|path| {
+        path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("ron")) && path.is_file()
+    });
+    paths.sort();
+    paths.into_iter().map(Source::File).collect()
+}

@@ -1,0 +1,59 @@
+//! The scenarios and lessons that are built into the binary.
+
+use std::path::Path;
+
+use super::{Document, Result, Text};
+use crate::scenario::Error;
+
+macro_rules! presets {
+    ($($name:literal,)*) => {
+        const PRESETS: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../presets/", $name, ".ron"))),)*];
+    };
+}
+
+// In the order in which they are offered.
+presets! {
+    "start",
+    "tour",
+    "textbook-modulo",
+    "textbook-ring",
+    "textbook-bounded",
+    "textbook-vnodes",
+    "four-nodes-100gb",
+    "unlucky-ring",
+    "mixed-hardware",
+    "large-fleet",
+    "hot-keys",
+    "cascade",
+    "three-zones",
+    "redis-cluster",
+    "cassandra-ring",
+    "memcached-pool",
+    "haproxy-backend",
+    "nginx-upstream",
+    "lesson-01-modulo",
+    "lesson-02-ring",
+    "lesson-03-dominoes",
+    "lesson-04-vnodes",
+    "lesson-05-weights",
+    "lesson-06-bounded",
+    "lesson-07-hot-keys",
+    "lesson-08-copies",
+    "lesson-09-beyond-rings",
+    "lesson-10-real-systems",
+}
+
+/// The scene that opens when no other is asked for.
+pub const OPENING: &str = "start";
+/// The lesson to take first.
+pub const TOUR: &str = "tour";
+
+pub fn names() -> impl Iterator<Item = &'static str> + Clone {
+    PRESETS.iter().map(|(name, _)| *name)
+}
+
+pub fn load(name: &str) -> Result<Document> {
+    let found = PRESETS.iter().find(|(known, _)| *known == name);
+    let (_, content) = found.ok_or_else(|| Error::unknown("preset", name, names()))?;
+    Document::parse(&Text::new(name, (*content).into()), Path::new(""))
+}

@@ -1,0 +1,248 @@
+//! Documents as RON, both ways.
+
+use std::{fmt, path::Path, sync::Arc};
+
+use ron::{Options, extensions::Extensions, ser::PrettyConfig};
+use serde::{Deserialize, Deserializer, Serialize, de};
+
+use super::{Document, Error, Result, Text, key_file, presets, read_keys, text::too_large};
+use crate::{
+    lesson::{Lesson, Step},
+    scenario::{
+        self, DataSize, Decimal, HashType, KeySource, Keys, Limit, ListedKey, Node, Scenario, Strategy, limits,
+    },
+    strategy,
+};
+
+/// The format that this release writes. It reads this one and all before it.
+const VERSION: u32 = 1;
+
+/// A scenario as it is written. `None` is a field left out.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename = "Scenario", deny_unknown_fields)]
+struct Form {
+    #[serde(default, skip_serializing_if = "Option::is_none", deserialize_with = "known_version")]
+    version: Option<u32>,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    title: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    about: String,
+    strategy: Option<Strategy>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    ring_size: Option<u64>,
+    vnodes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    limit: Option<Limit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    replicas: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    headroom: Option<Decimal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    skew: Option<Decimal>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    seed: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    data_size: Option<DataSize>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    hash_type: Option<HashType>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    default_weight: Option<Decimal>,
+    #[serde(deserialize_with = "nodes_within_limit")]
+    nodes: Vec<Node>,
+    keys: Option<KeysForm>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    more_keys: Vec<ListedKey>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    steps: Vec<Step<Box<Form>>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename = "Keys")]
+enum KeysForm {
+    Generated(u64),
+    Listed(Vec<ListedKey>),
+    File(String),
+    Lines(Vec<String>),
+}
+
+fn options() -> Options {
+    Options::default().with_default_extension(Extensions::IMPLICIT_SOME)
+}
+
+/// Checked as it is read, so that a newer file is refused for its version and not for a new field.
+fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u32>, D::Error> {
+    match u32::deserialize(deserializer)? {
+        version @ 1..=VERSION => Ok(Some(version)),
+        version => Err(de::Error::custom(format!("this is format {version}, and this ringlab reads up to {VERSION}"))),
+    }
+}
+
+/// Stops at the first node too many: a file of the largest size could hold millions.
+fn nodes_within_limit<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Node>, D::Error> {
+    struct Nodes;
+
+    impl<'de> de::Visitor<'de> for Nodes {
+        type Value = Vec<Node>;
+
+        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+            f.write_str("a list of nodes")
+        }
+
+        fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Node>, A::Error> {
+            let mut nodes = Vec::new();
+            while let Some(node) = list.next_element()? {
+                nodes.push(node);
+                limits::NODES.check(nodes.len() as u64).map_err(de::Error::custom)?;
+            }
+            Ok(nodes)
+        }
+    }
+
+    deserializer.deserialize_seq(Nodes)
+}
+
+impl Document {
+    /// Reads RON. A key file that it names is looked for in `folder`.
+    pub fn parse(text: &Text, folder: &Path) -> Result<Self> {
+        let mut form = Form::parse(text)?;
+        let (forms, next) = (std::mem::take(&mut form.steps), form.next.take());
+        let scenario = form.into_scenario(text, folder)?;
+        let mut steps = Vec::new();
+        for mut step in forms {
+            step.validate().map_err(|error| text.locate(&error))?;
+            let scene = match (step.scene.take(), &step.preset) {
+                (None, None) => None,
+                (Some(form), None) if form.steps.is_empty() => Some(form.into_scenario(text, folder)?),
+                (None, Some(name)) => Some(match presets::load(name) {
+                    Err(Error::Scenario(error)) => return Err(text.locate(&error.about(format!("\"{name}\"")))),
+                    loaded => loaded?.scenario,
+                }),
+                _ => {
+                    return Err(
+                        text.fault(format_args!("step {}: give a preset, or a scene with no steps", steps.len() + 1))
+                    );
+                }
+            };
+            steps.push(step.with_scene(scene));
+        }
+        // A file that is next stands beside this one.
+        let next = next.map(|next| {
+            if presets::names().any(|name| name == next) { next } else { folder.join(next).to_string_lossy().into() }
+        });
+        let lesson = (!steps.is_empty()).then(|| Arc::new(Lesson { start: scenario.clone(), steps, next }));
+        Ok(Self { scenario, lesson })
+    }
+
+    /// Writes RON that reads back to the same placement. A key file inside `folder` gets a relative path.
+    pub fn to_ron(&self, folder: Option<&Path>) -> Result<String> {
+        let mut form = Form { version: Some(VERSION), ..Form::of(&self.scenario, folder) };
+        if let Some(lesson) = &self.lesson {
+            let written = |step: &Step| {
+                step.clone().with_scene(step.scene.as_ref().map(|scene| Box::new(Form::of(scene, folder))))
+            };
+            (form.steps, form.next) = (lesson.steps.iter().map(written).collect(), lesson.next.clone());
+        }
+        let refusal = |why: String| Error::In { origin: "the scenario".into(), message: why };
+        let style = PrettyConfig::new().depth_limit(2).new_line("\n");
+        let ron = options().to_string_pretty(&form, style).map_err(|error| refusal(error.to_string()))?;
+        if ron.len() as u64 >= limits::SCENARIO_FILE_BYTES {
+            let why = too_large(limits::SCENARIO_FILE_BYTES);
+            return Err(refusal(format!("{why}, so it could not be opened again; keep its keys in a key file")));
+        }
+        Ok(ron + "\n")
+    }
+}
+
+impl Form {
+    fn parse(text: &Text) -> Result<Self> {
+        options().from_str(&text.content).map_err(|error| {
+            let place = error.span.start;
+            text.fault_at_line(place.line, place.col, error.code)
+        })
+    }
+
+    fn into_scenario(self, text: &Text, folder: &Path) -> Result<Arc<Scenario>> {
+        let defaults = Scenario::new(self.nodes);
+        let (mut keys, mut listed) = (Keys::generated(0), self.more_keys);
+        match self.keys {
+            None => keys = defaults.keys.clone(),
+            Some(KeysForm::Generated(count)) => keys = Keys::generated(count),
+            Some(KeysForm::Listed(first)) => listed = [first, listed].concat(),
+            Some(KeysForm::Lines(lines)) => {
+                keys = Keys::from_lines(key_file::from_lines(&lines).map_err(|error| text.fault(error))?);
+            }
+            Some(KeysForm::File(name)) => {
+                let unreadable = |error: Error| {
+                    text.locate(&scenario::Error::Invalid(error.to_string()).about(format!("\"{name}\"")))
+                };
+                let folder = if folder == Path::new("") { Path::new(".") } else { folder };
+                keys = Keys::from_lines(read_keys(&folder.join(&name)).map_err(unreadable)?);
+            }
+        }
+        let scenario = Scenario {
+            title: self.title,
+            about: self.about,
+            strategy: self.strategy.unwrap_or(defaults.strategy),
+            ring_size: self.ring_size,
+            vnodes: self.vnodes.unwrap_or(defaults.vnodes),
+            limit: self.limit.unwrap_or(defaults.limit),
+            replicas: self.replicas.unwrap_or(defaults.replicas),
+            headroom: self.headroom.unwrap_or(defaults.headroom),
+            skew: self.skew.unwrap_or(defaults.skew),
+            seed: self.seed.unwrap_or(defaults.seed),
+            data_size: self.data_size,
+            hash_type: self.hash_type.unwrap_or(defaults.hash_type),
+            default_weight: self.default_weight.unwrap_or(defaults.default_weight),
+            nodes: defaults.nodes,
+            keys: Keys { listed: listed.into(), ..keys },
+        };
+        strategy::check(&scenario).map_err(|error| text.locate(&error))?;
+        Ok(Arc::new(scenario))
+    }
+
+    fn of(scenario: &Scenario, folder: Option<&Path>) -> Self {
+        fn unless<T: PartialEq + Copy>(value: T, default: T) -> Option<T> {
+            (value != default).then_some(value)
+        }
+        let defaults = Scenario::default();
+        let mut more_keys = scenario.keys.listed.to_vec();
+        let keys = match &scenario.keys.source {
+            KeySource::Generated(0) if !more_keys.is_empty() => KeysForm::Listed(std::mem::take(&mut more_keys)),
+            KeySource::Generated(count) => KeysForm::Generated(*count),
+            KeySource::Lines(lines) => {
+                let path = lines
+                    .path
+                    .as_deref()
+                    .map(|path| folder.and_then(|folder| path.strip_prefix(folder).ok()).unwrap_or(path));
+                match path.and_then(Path::to_str) {
+                    Some(path) => KeysForm::File(path.into()),
+                    None => KeysForm::Lines(lines.lines().map(String::from).collect()),
+                }
+            }
+        };
+        Self {
+            version: None,
+            title: scenario.title.clone(),
+            about: scenario.about.clone(),
+            strategy: Some(scenario.strategy),
+            ring_size: scenario.ring_size,
+            // Its default depends on the pins.
+            vnodes: Some(scenario.vnodes),
+            limit: unless(scenario.limit, defaults.limit),
+            replicas: unless(scenario.replicas, defaults.replicas),
+            headroom: unless(scenario.headroom, defaults.headroom),
+            skew: unless(scenario.skew, defaults.skew),
+            seed: unless(scenario.seed, defaults.seed),
+            data_size: scenario.data_size.clone(),
+            hash_type: unless(scenario.hash_type, defaults.hash_type),
+            default_weight: unless(scenario.default_weight, defaults.default_weight),
+            nodes: scenario.nodes.clone(),
+            keys: Some(keys),
+            more_keys,
+            steps: Vec::new(),
+            next: None,
+        }
+    }
+}

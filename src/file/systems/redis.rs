@@ -1,0 +1,64 @@
+//! `CLUSTER NODES`, which is also the form of a nodes.conf.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{Result, Text};
+use crate::scenario::{Name, Scenario, Space, Strategy};
+
+pub(super) fn read(text: &Text) -> Result<Scenario> {
+    let (mut masters, mut ids, mut standbys) = (Vec::new(), Vec::new(), HashMap::<&str, Vec<Name>>::new());
+    for line in text.statements().filter(|line| !line.starts_with("vars ")) {
+        let mut fields = line.split_whitespace();
+        let head: Vec<&str> = fields.by_ref().take(8).collect();
+        let [id, address, flags, master_id, _ping, _pong, _epoch, "connected" | "disconnected"] = head[..] else {
+            return Err(text.fault_in(
+                line,
+                "expected a line of CLUSTER NODES: id, address, flags, master, ping, pong, epoch, link, slots",
+            ));
+        };
+        let has = |flag| flags.split(',').any(|given| given == flag);
+        let address = address.split(['@', ',']).next().unwrap_or(address);
+        let is_down = has("fail") || has("fail?");
+        // Slots in brackets are on their way in or out, and change hands only when the move is finished.
+        let slots: Vec<_> = fields
+            .filter(|entry| !entry.starts_with('['))
+            .map(|entry| slot_range(text, entry))
+            .collect::<Result<_>>()?;
+        if has("master") && !(slots.is_empty() && (has("noaddr") || has("handshake"))) {
+            let node = text.add_node(&mut masters, address)?;
+            (node.down, node.slots) = (is_down, slots.into());
+            ids.push(id);
+        } else if !slots.is_empty() {
+            return Err(text.fault_in(flags, "only a master can have slots"));
+        } else if has("slave") && !(is_down || has("noaddr") || has("nofailover")) {
+            standbys
+                .entry(master_id)
+                .or_default()
+                .push(Name::new(address).map_err(|error| text.fault_in(address, error))?);
+        }
+    }
+    if !masters.is_empty() && masters.iter().all(|node| node.slots.is_empty()) {
+        return Err(text.fault("no master has any slots, so the cluster holds no keys"));
+    }
+    let mut masters: Vec<_> = masters.into_iter().zip(ids).collect();
+    // The lines come in no useful order.
+    masters.sort_by_key(|(node, _)| (node.slots.is_empty(), node.slots.first().copied(), node.down, node.name.clone()));
+    let mut taken: HashSet<Name> = standbys.values().flatten().cloned().collect();
+    for (node, id) in &mut masters {
+        // A lost address is not unique, and a dead node's may have gone to another.
+        if !taken.insert(node.name.clone()) {
+            node.name = Name::new(&format!("{}/{}", node.name.as_str(), &id[..id.floor_char_boundary(8)]))?;
+        }
+        node.standbys = standbys.remove(id).unwrap_or_default();
+        node.standbys.sort();
+    }
+    let nodes = masters.into_iter().map(|(node, _)| node).collect();
+    Ok(Scenario { title: "Redis Cluster".into(), strategy: Strategy::Redis, ..Scenario::new(nodes) })
+}
+
+fn slot_range(text: &Text, entry: &str) -> Result<(u16, u16)> {
+    let (first, last) = entry.split_once('-').unwrap_or((entry, entry));
+    let range = first.parse().ok().zip(last.parse().ok());
+    let range = range.filter(|&(first, last): &(u16, u16)| first <= last && u64::from(last) <= Space::SLOTS.last().0);
+    range.ok_or_else(|| text.fault_in(entry, "expected a slot, or a range of them, within 0-16383"))
+}

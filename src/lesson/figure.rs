@@ -1,0 +1,207 @@
+//! The figures that a lesson can name: `NAME[:ARGUMENT][@STRATEGY][%]`.
+
+use std::{collections::HashMap, str::FromStr};
+
+use crate::{
+    analysis::{
+        Lab, Measurement, Metric, Movement, Outcome, Row,
+        format::{grouped, percent, times},
+    },
+    edit::{Cascade, History, Span},
+    scenario::{Error, Result, Strategy, printable},
+    strategy::Points,
+};
+
+/// What a figure comes to.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Value {
+    /// So many, out of a whole.
+    Count(f64, u64),
+    Share(f64),
+    Ratio(f64),
+    Words(String),
+}
+
+/// What a figure is read from.
+struct Scene<'a> {
+    outcome: &'a Outcome,
+    measurement: &'a Measurement,
+    span: &'a Span,
+    argument: &'a str,
+    lab: &'a mut Lab,
+}
+
+/// `None` where the scene has no such figure.
+type Reader = fn(&mut Scene) -> Option<Value>;
+
+const FIGURES: &[(&str, Reader)] = &[
+    ("keys", |scene| Some(whole(scene.measurement.keys))),
+    ("nodes", |scene| Some(whole(scene.measurement.scenario().live().count() as u64))),
+    ("points", |scene| Some(whole(scene.measurement.layout.points().map(Points::count)? as u64))),
+    ("peak", |scene| scene.measurement.peak(Metric::Copies).map(Value::Ratio)),
+    ("peak_before", |scene| scene.measurement.peak_before(Metric::Copies).map(Value::Ratio)),
+    ("request_peak", |scene| scene.measurement.peak(Metric::Requests).map(Value::Ratio)),
+    ("fullest", |scene| Some(Value::Words(scene.measurement.fullest(Metric::Copies)?.0.name.to_string()))),
+    ("unplaced", |scene| Some(scene.of_keys(scene.measurement.unplaced()))),
+    ("spilled", |scene| Some(scene.of_keys(scene.outcome.spilled()))),
+    ("hottest", |scene| {
+        Some(Value::Count(scene.outcome.hot_keys.first()?.requests as f64, scene.measurement.requests))
+    }),
+    ("moved", |scene| scene.of_copies(|movement| Some(movement.moved as f64))),
+    ("ideal", |scene| scene.of_copies(|movement| Some(movement.ideal))),
+    ("between_others", |scene| scene.of_copies(|movement| Some(movement.between_others? as f64))),
+    ("requests_moved", |scene| Some(Value::Count(scene.movement()?.requests_moved as f64, scene.measurement.requests))),
+    ("lost", |scene| Some(scene.of_keys(scene.movement()?.lost))),
+    ("givers", |scene| Some(scene.ends(|row| row.now.copies < row.before.copies))),
+    ("takers", |scene| Some(scene.ends(|row| row.now.copies > row.before.copies))),
+    ("rounds", |scene| Some(whole(scene.cascade()?.rounds.len() as u64))),
+    ("copy_sets", |scene| Some(whole(scene.measurement.copy_sets()? as u64))),
+    ("load", |scene| Some(Value::Count(scene.row()?.now.copies as f64, scene.measurement.placed.copies))),
+    ("cap", |scene| scene.row()?.cap.map(whole)),
+    ("fair_share", |scene| Some(Value::Share(scene.row()?.fair_share))),
+    ("ring_share", |scene| {
+        scene.measurement.ring_share(scene.measurement.row_named(scene.argument)?).map(Value::Share)
+    }),
+    ("owner", |scene| {
+        let lookup = scene.lab.look_up(scene.measurement.scenario(), &scene.argument.parse().ok()?).ok()?;
+        Some(Value::Words(scene.measurement.name(lookup.holders.first().map(|owner| owner.get()))))
+    }),
+];
+
+fn whole(count: u64) -> Value {
+    Value::Count(count as f64, count)
+}
+
+impl Scene<'_> {
+    fn movement(&self) -> Option<&Movement> {
+        self.measurement.movement.as_ref()
+    }
+
+    fn cascade(&self) -> Option<&Cascade> {
+        self.span.edits.last()?.cascade.as_deref()
+    }
+
+    fn row(&self) -> Option<&Row> {
+        Some(&self.measurement.rows[self.measurement.row_named(self.argument)?])
+    }
+
+    fn of_keys(&self, count: u64) -> Value {
+        Value::Count(count as f64, self.measurement.keys)
+    }
+
+    fn of_copies(&self, count: fn(&Movement) -> Option<f64>) -> Option<Value> {
+        Some(Value::Count(count(self.movement()?)?, self.movement()?.out_of))
+    }
+
+    fn ends(&self, counts: fn(&Row) -> bool) -> Value {
+        whole(self.measurement.rows.iter().filter(|row| counts(row)).count() as u64)
+    }
+}
+
+impl Value {
+    /// A count as a part of its whole.
+    pub fn as_share(&self) -> Self {
+        match *self {
+            Self::Count(count, whole) => Self::Share(count / whole.max(1) as f64),
+            _ => self.clone(),
+        }
+    }
+
+    pub fn show(&self) -> String {
+        match self {
+            Self::Count(count, _) => grouped(count.round() as u64),
+            Self::Share(share) => percent(*share),
+            Self::Ratio(ratio) => times(Some(*ratio)),
+            Self::Words(words) => words.clone(),
+        }
+    }
+}
+
+/// A figure's name, as an author wrote it.
+#[derive(Clone, Debug, PartialEq)]
+pub(super) struct Reference {
+    text: String,
+    figure: usize,
+    argument: String,
+    strategy: Option<Strategy>,
+    as_share: bool,
+}
+
+impl FromStr for Reference {
+    type Err = Error;
+
+    fn from_str(text: &str) -> Result<Self> {
+        let text = text.trim();
+        let rest = text.strip_suffix('%').unwrap_or(text);
+        // An argument may hold an @ too, as in `owner:@60`.
+        let (rest, strategy) = match rest.rsplit_once('@').map(|(rest, strategy)| (rest, strategy.parse())) {
+            Some((rest, Ok(strategy))) => (rest, Some(strategy)),
+            Some((rest, Err(error))) if !rest.contains(':') => return Err(error),
+            _ => (rest, None),
+        };
+        let (name, argument) = rest.split_once(':').unwrap_or((rest, ""));
+        let names = FIGURES.iter().map(|(name, _)| *name);
+        let figure =
+            names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("figure", name, names))?;
+        Ok(Self { text: text.into(), figure, argument: argument.into(), strategy, as_share: text.ends_with('%') })
+    }
+}
+
+/// Reads figures from the present of a history, measuring each strategy once.
+pub(super) struct Figures<'a> {
+    history: &'a History,
+    lab: &'a mut Lab,
+    measured: HashMap<Option<Strategy>, (Span, Outcome)>,
+}
+
+impl<'a> Figures<'a> {
+    pub fn new(history: &'a History, lab: &'a mut Lab) -> Self {
+        Self { history, lab, measured: HashMap::new() }
+    }
+
+    pub fn read(&mut self, reference: &Reference) -> Result<Value> {
+        if !self.measured.contains_key(&reference.strategy) {
+            let span = match reference.strategy {
+                Some(strategy) => self.history.span_to_compare().under(strategy, self.lab)?,
+                None => self.history.span(),
+            };
+            let outcome = self.lab.observe(&span.change())?;
+            self.measured.insert(reference.strategy, (span, outcome));
+        }
+        let (span, outcome) = &self.measured[&reference.strategy];
+        let mut scene =
+            Scene { outcome, measurement: &outcome.measurement, span, argument: &reference.argument, lab: self.lab };
+        let value = FIGURES[reference.figure].1(&mut scene);
+        let value = value.ok_or_else(|| Error::Invalid(format!("this scene has no {}", printable(&reference.text))))?;
+        Ok(if reference.as_share { value.as_share() } else { value })
+    }
+
+    pub fn fill(&mut self, template: &str) -> Result<String> {
+        expand(template, |reference| Ok(self.read(reference)?.show()))
+    }
+}
+
+/// Checks that every figure in `template` has a known name.
+pub(super) fn check_template(template: &str) -> Result<()> {
+    expand(template, |_| Ok(String::new())).map(drop)
+}
+
+/// Replaces each `{figure}`. `{{` and `}}` stand for plain braces.
+fn expand(mut template: &str, mut show: impl FnMut(&Reference) -> Result<String>) -> Result<String> {
+    let mut text = String::new();
+    while let Some(brace) = template.find(['{', '}']) {
+        let (plain, rest) = template.split_at(brace);
+        text.push_str(plain);
+        template = if rest.starts_with("{{") || rest.starts_with("}}") {
+            text.push_str(&rest[..1]);
+            &rest[2..]
+        } else {
+            let figure = rest.strip_prefix('{').and_then(|rest| rest.split_once('}'));
+            let (name, rest) =
+                figure.ok_or_else(|| Error::Invalid("a brace is unmatched; write {{ or }} for a plain one".into()))?;
+            text.push_str(&show(&name.parse()?)?);
+            rest
+        };
+    }
+    Ok(text + template)
+}

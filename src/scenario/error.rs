@@ -1,0 +1,48 @@
+//! Why a value, an edit or a measurement was refused.
+
+use super::{number::grouped, printable};
+
+pub type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// Each variant reads as a sentence for the user.
+#[derive(Clone, Debug, PartialEq, thiserror::Error)]
+pub enum Error {
+    #[error("{} {what} is past the limit of {}", grouped(*.asked), grouped(*.limit))]
+    PastLimit { what: &'static str, limit: u64, asked: u64 },
+    #[error("there is no {kind} named '{}'{}", printable(.name), offer(.near))]
+    Unknown { kind: &'static str, name: String, near: Vec<String> },
+    #[error("{0}")]
+    Invalid(String),
+    /// `subject` is text that a scenario file holds at the fault, so that the file's reader can point there.
+    #[error("{error}")]
+    About { subject: String, error: Box<Error> },
+    /// The work was no longer wanted.
+    #[error("cancelled")]
+    Cancelled,
+}
+
+impl Error {
+    /// An unknown `name`, with the nearest of the `known` ones.
+    pub fn unknown<'a>(kind: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+        let typed: String = name.chars().take(64).flat_map(char::to_lowercase).collect();
+        let closeness = |known: &str| {
+            let known = known.to_lowercase();
+            strsim::jaro_winkler(&typed, &known) + if known.contains(&typed) { 0.5 } else { 0.0 }
+        };
+        let mut ranked: Vec<_> = known.into_iter().map(|known| (closeness(known), known)).collect();
+        ranked.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let near = ranked.iter().take(3).map(|(_, known)| printable(known).into_owned()).collect();
+        Self::Unknown { kind, name: name.to_owned(), near }
+    }
+
+    pub(crate) fn about(self, subject: String) -> Self {
+        match self {
+            Self::About { .. } => self,
+            _ => Self::About { subject, error: Box::new(self) },
+        }
+    }
+}
+
+fn offer(near: &[String]) -> String {
+    if near.is_empty() { String::new() } else { format!("; the nearest: {}", near.join(", ")) }
+}

@@ -1,0 +1,33 @@
+//! The sizes past which ringlab refuses. They keep every key, request and point index within 32 bits,
+//! and every node index within 14.
+
+use super::{Error, Result};
+
+/// The most that there may be of something.
+#[derive(Clone, Copy, Debug)]
+pub struct Maximum {
+    pub value: u64,
+    what: &'static str,
+}
+
+pub const NODES: Maximum = Maximum { value: 10_000, what: "nodes" };
+pub const POINTS: Maximum = Maximum { value: 10_000_000, what: "points" };
+pub const KEYS: Maximum = Maximum { value: 50_000_000, what: "keys" };
+pub const REQUESTS: Maximum = Maximum { value: 100_000_000, what: "requests" };
+pub const REPLICAS: Maximum = Maximum { value: 100, what: "replicas" };
+/// A layout stores every copy's node for each of its points.
+pub const POINT_COPIES: Maximum = Maximum { value: 200_000_000, what: "points × copies" };
+/// A tally counts the moves between two nodes in 32 bits.
+pub const KEY_COPIES: Maximum = Maximum { value: 4_000_000_000, what: "keys × copies" };
+pub const NAME_BYTES: Maximum = Maximum { value: 255, what: "bytes in a name" };
+pub const KEY_BYTES: Maximum = Maximum { value: 64 << 10, what: "bytes in a key" };
+pub const SCENARIO_FILE_BYTES: u64 = 64 << 20;
+pub const KEY_FILE_BYTES: u64 = 2 << 30;
+/// The largest weight, factor or exponent.
+pub const DECIMAL: u64 = 1_000_000;
+
+impl Maximum {
+    pub fn check(self, asked: u64) -> Result<()> {
+        if asked > self.value { Err(Error::PastLimit { what: self.what, limit: self.value, asked }) } else { Ok(()) }
+    }
+}

@@ -1,0 +1,152 @@
+//! Plain values: a cluster, its settings and its keys. Nothing here places a key.
+
+mod error;
+mod keys;
+pub mod limits;
+mod name;
+mod node;
+pub mod number;
+mod position;
+mod settings;
+
+use std::collections::HashSet;
+
+pub use error::{Error, Result};
+pub use keys::{KeyLines, KeySource, Keys, ListedKey};
+pub use name::{Name, printable};
+pub use node::{Node, NodeIndex, Zone};
+pub use number::{DataSize, Decimal};
+pub use position::{Position, Space};
+pub use settings::{HashFunction, HashType, Limit, Strategy};
+
+/// Everything that decides where keys go. Equal scenarios place keys alike on every machine.
+///
+/// A strategy ignores the settings that it has no use for, and they are kept.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Scenario {
+    pub title: String,
+    pub about: String,
+    pub strategy: Strategy,
+    /// How many positions the ring has; `None` is all 64-bit numbers.
+    pub ring_size: Option<u64>,
+    /// Points per unit of weight.
+    pub vnodes: u64,
+    pub limit: Limit,
+    /// Copies of each key.
+    pub replicas: u64,
+    /// What a node can bear in a cascade, as a multiple of its fair share.
+    pub headroom: Decimal,
+    /// Zipf exponent of requests over keys; 0 is one request each.
+    pub skew: Decimal,
+    pub seed: u64,
+    /// The size of one copy of all the keys.
+    pub data_size: Option<DataSize>,
+    /// HAProxy's key hash.
+    pub hash_type: HashType,
+    /// The weight of a node that is added without one.
+    pub default_weight: Decimal,
+    pub nodes: Vec<Node>,
+    pub keys: Keys,
+}
+
+impl Default for Scenario {
+    fn default() -> Self {
+        Self {
+            title: String::new(),
+            about: String::new(),
+            strategy: Strategy::Vnodes,
+            ring_size: None,
+            vnodes: 100,
+            limit: Limit::Factor(Decimal::from_hundredths(125)),
+            replicas: 1,
+            headroom: Decimal::from_hundredths(150),
+            skew: Decimal::ZERO,
+            seed: 0,
+            data_size: None,
+            hash_type: HashType::default(),
+            default_weight: Decimal::ONE,
+            nodes: Vec::new(),
+            keys: Keys::generated(10_000),
+        }
+    }
+}
+
+impl Scenario {
+    /// Default settings around `nodes`. Where some are pinned, `vnodes` is just enough to use every pin.
+    pub fn new(nodes: Vec<Node>) -> Self {
+        let pinned = nodes.iter().filter(|node| !node.at.is_empty());
+        let most_pins = pinned.map(Node::pins_per_weight).max();
+        let defaults = Self::default();
+        Self { vnodes: most_pins.unwrap_or(defaults.vnodes), nodes, ..defaults }
+    }
+
+    /// Default settings around `node-1`, `node-2`, ….
+    pub fn numbered(count: u64) -> Result<Self> {
+        limits::NODES.check(count)?;
+        let nodes = (1..=count).map(|number| Name::new(&format!("node-{number}")).map(Node::new));
+        nodes.collect::<Result<_>>().map(Self::new)
+    }
+
+    /// The ring that `at` refers to.
+    pub fn space(&self) -> Space {
+        self.ring_size.map_or(Space::FULL, Space::of_size)
+    }
+
+    /// Nodes with their indices, in list order.
+    pub fn indexed(&self) -> impl Iterator<Item = (NodeIndex, &Node)> + Clone {
+        self.nodes.iter().enumerate().map(|(index, node)| (NodeIndex::new(index), node))
+    }
+
+    /// The nodes that are up and have weight, in list order.
+    pub fn live(&self) -> impl Iterator<Item = (NodeIndex, &Node)> + Clone {
+        self.indexed().filter(|(_, node)| node.is_live())
+    }
+
+    pub fn node(&self, name: &str) -> Option<&Node> {
+        self.nodes.iter().find(|node| node.name.as_str() == name)
+    }
+
+    /// The place of `name` in the list, or an error that offers the near names.
+    pub fn find(&self, name: &str) -> Result<usize> {
+        let names = self.nodes.iter().map(|node| node.name.as_str());
+        names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("node", name, names))
+    }
+
+    /// Each node's weight ÷ the weight of all live nodes; 0 for a node that is not live.
+    pub fn fair_shares(&self) -> Vec<f64> {
+        let total: u128 = self.live().map(|(_, node)| node.weight.billionths()).sum();
+        let share = |node: &Node| if node.is_live() { node.weight.billionths() as f64 / total as f64 } else { 0.0 };
+        self.nodes.iter().map(share).collect()
+    }
+
+    /// The named zones, in order of first appearance.
+    pub fn zones(&self) -> Vec<Zone> {
+        Zone::all_of(&self.nodes)
+    }
+
+    /// Checks everything that does not depend on the strategy.
+    pub fn validate(&self) -> Result<()> {
+        limits::NODES.check(self.nodes.len() as u64)?;
+        let setting = |field: &str, result: Result<()>| result.map_err(|error| error.about(format!("{field}:")));
+        setting("ring_size", at_least_one("ring_size", self.ring_size.unwrap_or(1)))?;
+        setting("vnodes", at_least_one("vnodes", self.vnodes).and(limits::POINTS.check(self.vnodes)))?;
+        setting("replicas", at_least_one("replicas", self.replicas).and(limits::REPLICAS.check(self.replicas)))?;
+        setting("headroom", at_least_one("headroom", self.headroom.floor()))?;
+        setting("limit", self.limit.validate())?;
+        setting("keys", self.keys.validate(self.space(), self.skew))?;
+        let mut seen = HashSet::with_capacity(self.nodes.len());
+        for node in &self.nodes {
+            let checked = if seen.insert(&node.name) {
+                node.validate(self.space())
+            } else {
+                Err(Error::Invalid(format!("there is already a node named {}", node.name)))
+            };
+            checked.map_err(|error| error.about(format!("\"{}\"", node.name.as_str())))?;
+        }
+        Ok(())
+    }
+}
+
+fn at_least_one(setting: &str, value: u64) -> Result<()> {
+    if value == 0 { Err(Error::Invalid(format!("{setting} must be at least 1"))) } else { Ok(()) }
+}

@@ -1,0 +1,63 @@
+//! Users' text: names, and how any text is made safe to show.
+
+use std::{borrow::Cow, fmt, sync::Arc};
+
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Result, limits};
+
+/// The name of a node, zone or datacenter. It displays as [`printable`] text.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(try_from = "String")]
+pub struct Name(Arc<str>);
+
+impl Name {
+    pub fn new(text: &str) -> Result<Self> {
+        if text.trim().is_empty() {
+            return Err(Error::Invalid("a name cannot be empty".into()));
+        }
+        limits::NAME_BYTES.check(text.len() as u64)?;
+        Ok(Self(text.into()))
+    }
+
+    /// The name exactly as given, which is what gets hashed.
+    pub fn as_str(&self) -> &str {
+        &self.0
+    }
+
+    /// Host and port, if the name ends in a colon and digits; otherwise the whole name and "".
+    pub fn host_and_port(&self) -> (&str, &str) {
+        let is_port = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
+        self.0.rsplit_once(':').filter(|(_, port)| is_port(port)).unwrap_or((&self.0, ""))
+    }
+}
+
+impl TryFrom<String> for Name {
+    type Error = Error;
+
+    fn try_from(text: String) -> Result<Self> {
+        Self::new(&text)
+    }
+}
+
+impl fmt::Display for Name {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&printable(&self.0))
+    }
+}
+
+/// `text` with an escape in place of each character that could steer a terminal, break a row,
+/// reorder a line or make XML ill-formed.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let steers = |c: char| {
+        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) || !text.contains(steers) {
+        return Cow::Borrowed(text);
+    }
+    let mut safe = String::with_capacity(text.len());
+    for c in text.chars() {
+        if steers(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
+    }
+    Cow::Owned(safe)
+}

@@ -1,0 +1,50 @@
+//! Cassandra's `Murmur3Partitioner` with `NetworkTopologyStrategy`.
+//!
+//! Its rack rule takes the same nodes as the shared replica walk does in each datacenter.
+
+use super::{
+    Layout, Points, Spec, Weights,
+    points::{Ties, pinned_then_hashed},
+};
+use crate::{
+    scenario::{Node, Scenario, Space},
+    workload::{KeyHash, hash::token_position},
+};
+
+pub const SPEC: Spec = Spec {
+    how: "Murmur3 tokens on a ring; copies go to distinct racks in every datacenter.",
+    when: "To try a change on a Cassandra cluster. A down node keeps its ranges.",
+    used_by: "Apache Cassandra",
+    weights: Weights::Any,
+    heeds_vnodes: true,
+    heeds_pins: true,
+    heeds_limit: false,
+    copies_per_dc: true,
+    why_others_move: "the copies of a range follow the racks, and those have changed",
+    remark,
+    hash: |_| KeyHash::CassandraToken,
+    stop_count: |scenario| scenario.nodes.iter().map(|node| token_count(scenario, node)).fold(0, u64::saturating_add),
+    build,
+};
+
+fn token_count(scenario: &Scenario, node: &Node) -> u64 {
+    node.point_count(node.num_tokens.map_or(scenario.vnodes, u64::from))
+}
+
+fn build(scenario: &Scenario) -> Option<Layout> {
+    let tokens = |index: crate::scenario::NodeIndex| {
+        let node = &scenario.nodes[index.get()];
+        let known = node.tokens.iter().copied().map(token_position);
+        pinned_then_hashed(node, known, scenario.seed, Space::TOKENS).take(token_count(scenario, node) as usize)
+    };
+    Some(Points::new(scenario, Ties::ByName, |_| true, tokens)?.into_layout(scenario))
+}
+
+fn remark(before: &Scenario, after: &Scenario) -> Option<String> {
+    let known: std::collections::HashMap<_, _> = before.nodes.iter().map(|node| (&node.name, node)).collect();
+    let grew = after.nodes.iter().find(|node| {
+        let had = known.get(&node.name).map_or(0, |was| token_count(before, was));
+        token_count(after, node) > had.max(node.tokens.len() as u64)
+    });
+    grew.map(|_| "New tokens are a random draw, which Cassandra's own allocator will not match.".into())
+}

@@ -1,0 +1,124 @@
+//! HAProxy's `hash-type consistent`.
+
+use std::collections::{HashMap, HashSet};
+
+use super::{
+    Layout, Mark, Points, Spec, Step, Stop, Weights, layout::Rule, points::Ties, spill::Bound, trace::Observer,
+    whole_weights,
+};
+use crate::{
+    scenario::{Error, Limit, Node, NodeIndex, Position, Result, Scenario, Space},
+    workload::{KeyHash, hash::avalanche},
+};
+
+pub const SPEC: Spec = Spec {
+    how: "16 points per unit of weight, made from the server's id; the nearest point wins.",
+    when: "To try a change on an HAProxy backend. A limit on requests is hash-balance-factor.",
+    used_by: "HAProxy",
+    weights: Weights::Whole { least: 0, most: MOST_WEIGHT },
+    heeds_limit: true,
+    remark,
+    hash: |scenario| KeyHash::Haproxy(scenario.hash_type),
+    stop_count: |scenario| POINTS_PER_WEIGHT * whole_weights(scenario, MOST_WEIGHT).iter().sum::<u64>(),
+    build,
+    ..Spec::PLAIN
+};
+
+const MOST_WEIGHT: u64 = 256;
+const POINTS_PER_WEIGHT: u64 = 16;
+
+/// A server without an id takes the next number that no line claims. Every line, with an id or not, uses one up.
+fn ids(scenario: &Scenario) -> Vec<u32> {
+    let claimed: HashSet<u32> = scenario.nodes.iter().filter_map(|node| node.id).collect();
+    let mut counter = 1;
+    let id = |node: &Node| {
+        while node.id.is_none() && claimed.contains(&counter) {
+            counter += 1;
+        }
+        counter += 1;
+        node.id.unwrap_or(counter - 1)
+    };
+    scenario.nodes.iter().map(id).collect()
+}
+
+pub(super) fn check_ids(scenario: &Scenario) -> Result<()> {
+    let mut seen = HashSet::new();
+    match scenario.nodes.iter().find_map(|node| Some((node, node.id.filter(|&id| id == 0 || !seen.insert(id))?))) {
+        Some((node, id)) => Err(Error::Invalid(format!("{}: id {id} must be above 0 and its own", node.name))
+            .about(format!("\"{}\"", node.name.as_str()))),
+        None => Ok(()),
+    }
+}
+
+fn build(scenario: &Scenario) -> Option<Layout> {
+    let (ids, mut weights) = (ids(scenario), whole_weights(scenario, MOST_WEIGHT));
+    let points = Points::new(scenario, Ties::ByListOrder, Node::is_live, |index: NodeIndex| {
+        let base = ids[index.get()].wrapping_mul((MOST_WEIGHT * POINTS_PER_WEIGHT) as u32);
+        let count = (POINTS_PER_WEIGHT * weights[index.get()]) as u32;
+        (0..count).map(move |ordinal| Position(avalanche(base.wrapping_add(ordinal)).into()))
+    })?;
+    for (weight, _) in weights.iter_mut().zip(&scenario.nodes).filter(|(_, node)| node.down) {
+        *weight = 0;
+    }
+    let bound = match scenario.limit {
+        Limit::Requests(factor) => Some(Bound::Growing { factor, weights }),
+        Limit::Keys(_) | Limit::Factor(_) => None,
+    };
+    let order = points.nodes.clone();
+    Some(Layout::with(scenario, Nearest(points), order).bounded(bound))
+}
+
+fn remark(before: &Scenario, after: &Scenario) -> Option<String> {
+    let was: HashMap<_, _> = before.nodes.iter().map(|node| &node.name).zip(ids(before)).collect();
+    let renumbered =
+        after.nodes.iter().zip(ids(after)).any(|(node, id)| was.get(&node.name).is_some_and(|&was| was != id));
+    if renumbered {
+        Some("HAProxy makes points from ids, and deleting a line renumbers the later servers. Disable it instead, or give each an id.".into())
+    } else if before.limit != after.limit && !matches!(after.limit, Limit::Requests(_)) {
+        Some("HAProxy bounds only requests, as in 'limit 1.25x requests'.".into())
+    } else {
+        None
+    }
+}
+
+struct Nearest(Points);
+
+const SPACE: Space = Space::BITS_32;
+
+impl Rule for Nearest {
+    #[inline]
+    fn find(&self, position: Position, observer: Observer) -> Stop {
+        let positions = self.0.search.positions();
+        let next = self.0.search.at_or_after(position);
+        let previous = next.checked_sub(1).unwrap_or(positions.len() - 1);
+        let goes_back = SPACE.distance(positions[previous], position) <= SPACE.distance(position, positions[next]);
+        let index = std::hint::select_unpredictable(goes_back, previous, next);
+        if let Some(trace) = observer {
+            let (way, walk) = if goes_back {
+                ("back", Mark::Walk(positions[index], position))
+            } else {
+                ("on", Mark::Walk(position, positions[index]))
+            };
+            let text = format!("{way} to the nearest point, {}", self.0.describe(index, trace));
+            trace.note(self.0.search.depth() + 1, Step::new("walk", text).marked(walk));
+        }
+        index as Stop
+    }
+
+    fn points(&self) -> Option<&Points> {
+        Some(&self.0)
+    }
+
+    /// An arc ends halfway to the next point.
+    fn arc_ends(&self) -> Option<Vec<Position>> {
+        let positions = self.0.search.positions();
+        let halfway = |(&point, &next)| SPACE.offset(point, (SPACE.distance(point, next) / 2).into());
+        let mut ends: Vec<Position> = positions.iter().zip(positions.iter().cycle().skip(1)).map(halfway).collect();
+        ends.sort();
+        Some(ends)
+    }
+
+    fn stop_noun(&self) -> &'static str {
+        "points"
+    }
+}

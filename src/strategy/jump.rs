@@ -1,0 +1,58 @@
+//! Jump consistent hash (Lamping and Veach, 2014).
+
+use super::{Spec, Step, Stop, layout::Rule, modulo::over_list, trace::Observer};
+use crate::scenario::Position;
+
+pub const SPEC: Spec = Spec {
+    how: "The key seeds a series of forward jumps; the last one inside the list picks the node.",
+    when: "Numbered shards that only grow or shrink at the end. Even, with no table.",
+    used_by: "sharded stores, Guava",
+    why_others_move: "jump numbers its nodes, and a gap in the middle renumbers every later one",
+    build: |scenario| over_list(scenario, Jump),
+    ..Spec::PLAIN
+};
+
+struct Jump(u64);
+
+/// The generator's next state, and the bucket that it jumps to from `bucket`.
+#[inline]
+fn jump(state: u64, bucket: Stop) -> (u64, f64) {
+    let state = state.wrapping_mul(2_862_933_555_777_941_757).wrapping_add(1);
+    (state, f64::from(bucket + 1) * (f64::from(1u32 << 31) / f64::from((state >> 33) as u32 + 1)))
+}
+
+impl Rule for Jump {
+    fn find(&self, position: Position, observer: Observer) -> Stop {
+        let buckets = std::iter::successors(Some((position.0, 0)), |&(state, bucket)| {
+            let (state, next) = jump(state, bucket);
+            (next < self.0 as f64).then_some((state, next as Stop))
+        });
+        if let Some(trace) = observer {
+            let path: Vec<String> = buckets.clone().map(|(_, bucket)| bucket.to_string()).collect();
+            let text = format!("{}, then out of the list of {}, which counts from 0", path.join(" → "), self.0);
+            trace.note(path.len() as u64, Step::new("jump", text));
+        }
+        buckets.last().map_or(0, |(_, bucket)| bucket)
+    }
+
+    /// All keys jump once, then those still inside jump again. No branch depends on a key, so divisions overlap.
+    fn find_all(&self, positions: &[Position], stops: &mut [Stop]) {
+        let mut jumping: Vec<(u64, u32, Stop)> = positions.iter().zip(0..).map(|(p, key)| (p.0, key, 0)).collect();
+        let count = self.0 as f64;
+        while !jumping.is_empty() {
+            let mut inside = 0;
+            for place in 0..jumping.len() {
+                let (state, key, bucket) = jumping[place];
+                stops[key as usize] = bucket;
+                let (state, next) = jump(state, bucket);
+                jumping[inside] = (state, key, next as Stop);
+                inside += usize::from(next < count);
+            }
+            jumping.truncate(inside);
+        }
+    }
+
+    fn stop_noun(&self) -> &'static str {
+        "nodes"
+    }
+}

@@ -1,0 +1,49 @@
+//! Weighted ketama, as libmemcached builds it.
+
+use super::{Layout, Points, Spec, Weights, points::Ties, whole_weights};
+use crate::{
+    scenario::{Decimal, NodeIndex, Position, Scenario, limits},
+    workload::{KeyHash, hash::md5_words},
+};
+
+pub const SPEC: Spec = Spec {
+    how: "Ketama: about 160 MD5 points a server, shared out by weight, in the client.",
+    when: "To try a change on a Memcached pool whose clients use libmemcached.",
+    used_by: "libmemcached, PHP, pylibmc",
+    weights: Weights::Whole { least: 0, most: limits::DECIMAL },
+    why_others_move: "ketama recounts every server's points from the total weight",
+    remark,
+    hash: |_| KeyHash::Ketama,
+    stop_count: |scenario| 160 * scenario.nodes.len() as u64,
+    build,
+    ..Spec::PLAIN
+};
+
+const DEFAULT_PORT: &str = "11211";
+
+fn build(scenario: &Scenario) -> Option<Layout> {
+    let weights: Vec<u64> = whole_weights(scenario, limits::DECIMAL).into_iter().map(|weight| weight.max(1)).collect();
+    let up = || scenario.nodes.iter().zip(&weights).filter(|(node, _)| !node.down);
+    let (servers, total) = (up().count() as f32, up().map(|(_, weight)| weight).sum::<u64>().max(1) as f32);
+    let points = |index: NodeIndex| {
+        let name = &scenario.nodes[index.get()].name;
+        let label = match name.host_and_port() {
+            (host, DEFAULT_PORT) => host,
+            _ => name.as_str(),
+        };
+        // In 32 bits and in this order: exact arithmetic gives other counts, and so other servers.
+        let digests = (weights[index.get()] as f32 / total * 160.0 / 4.0 * servers).floor() as u32;
+        let words = (0..digests).flat_map(move |digest| md5_words(format!("{label}-{digest}").as_bytes()));
+        words.map(|word| Position(word.into()))
+    };
+    Some(Points::new(scenario, Ties::ByListOrder, |node| !node.down, points)?.into_layout(scenario))
+}
+
+fn remark(_before: &Scenario, after: &Scenario) -> Option<String> {
+    if after.nodes.iter().any(|node| node.down) {
+        Some("This assumes auto-eject: without it, a dead server keeps its keys and they fail.".into())
+    } else {
+        let zero = after.nodes.iter().find(|node| node.weight == Decimal::ZERO)?;
+        Some(format!("libmemcached reads {}'s weight of 0 as 1.", zero.name))
+    }
+}

@@ -1,0 +1,94 @@
+//! Multi-probe consistent hashing (Appleton and O'Reilly, 2015).
+
+use super::{Layout, Mark, Points, Spec, Step, Stop, layout::Rule, order::Order, trace::Observer};
+use crate::{
+    scenario::{NodeIndex, Position, Scenario, Space},
+    workload::hash::scramble,
+};
+
+pub const SPEC: Spec = Spec {
+    how: "One point a node; the key is hashed 21 times, and the probe closest to a point wins.",
+    when: "Very many equal nodes: a peak near 1.05 on little memory, with slower lookups.",
+    used_by: "memory-tight routers",
+    heeds_pins: true,
+    build,
+    ..Spec::PLAIN
+};
+
+/// K probes give a peak of K ÷ (K − 1).
+const PROBES: usize = 21;
+
+struct MultiProbe {
+    points: Points,
+    space: Space,
+}
+
+fn build(scenario: &Scenario) -> Option<Layout> {
+    let points = Points::hashed(scenario, |_| 1)?;
+    let order = points.nodes.clone();
+    Some(Layout::with(scenario, MultiProbe { points, space: scenario.space() }, order))
+}
+
+impl MultiProbe {
+    /// The key's own position, then twenty hashes of it.
+    #[inline]
+    fn probes(&self, position: Position) -> [Position; PROBES] {
+        const GOLDEN_RATIO: u64 = 0x9e37_79b9_7f4a_7c15;
+        let hashed =
+            |probe: u64| self.space.reduce(scramble(position.0.wrapping_add(probe.wrapping_mul(GOLDEN_RATIO))));
+        std::array::from_fn(|probe| if probe == 0 { position } else { hashed(probe as u64) })
+    }
+}
+
+impl Rule for MultiProbe {
+    #[inline]
+    fn find(&self, position: Position, observer: Observer) -> Stop {
+        let search = &self.points.search;
+        let probes = self.probes(position);
+        // Of equally close probes, the earliest wins.
+        let (mut least, mut winner) = (u64::MAX, 0);
+        for (number, &probe) in probes.iter().enumerate() {
+            let distance = self.space.distance(probe, search.positions()[search.at_or_after(probe)]);
+            (least, winner) = std::hint::select_unpredictable(distance < least, (distance, number), (least, winner));
+        }
+        let index = search.at_or_after(probes[winner]);
+        if let Some(trace) = observer {
+            trace.note(0, Step::new("probe", format!("{PROBES} probes land round the ring")));
+            for probe in probes {
+                trace.note(search.depth(), Step::new("", String::new()).marked(Mark::Probe(probe)));
+            }
+            let (from, to) = (self.space.brief(probes[winner]), self.points.describe(index, trace));
+            let walk = Mark::Walk(probes[winner], search.positions()[index]);
+            let text = format!("probe {}, at {from}, is the closest behind a node: {to}", winner + 1);
+            trace.note(0, Step::new("walk", text).marked(walk));
+        }
+        index as Stop
+    }
+
+    /// Nodes rank by their distance from the closest probe, so a key's second copy is where it would go next.
+    fn copies(&self, position: Position, stop: Stop, order: &Order, holders: &mut [NodeIndex]) {
+        // Whoever ranks high enough overall does so for its own closest probe too.
+        let mut candidates = Vec::with_capacity(PROBES * holders.len());
+        for probe in self.probes(position) {
+            for &node in order.holders(self.points.search.at_or_after(probe) as Stop) {
+                candidates
+                    .extend(self.points.firsts[node.get()].map(|point| (self.space.distance(probe, point), node)));
+            }
+        }
+        holders[0] = order.owner(stop);
+        order.pick_copies(holders, |allows| {
+            let closer = |best: (u64, NodeIndex), &next: &(u64, NodeIndex)| {
+                if (next.0 < best.0 || best.1 == NodeIndex::NONE) && allows(next.1) { next } else { best }
+            };
+            candidates.iter().fold((u64::MAX, NodeIndex::NONE), closer).1
+        });
+    }
+
+    fn points(&self) -> Option<&Points> {
+        Some(&self.points)
+    }
+
+    fn stop_noun(&self) -> &'static str {
+        "points"
+    }
+}

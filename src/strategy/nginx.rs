@@ -1,0 +1,113 @@
+//! nginx's `hash … consistent`.
+
+use super::{
+    Layout, Mark, Points, Spec, Step, Stop, Weights, layout::Rule, points::Ties, trace::Observer, whole_weights,
+};
+use crate::{
+    scenario::{Name, NodeIndex, Position, Scenario, limits},
+    workload::{KeyHash, hash::CRC32},
+};
+
+pub const SPEC: Spec = Spec {
+    how: "A chain of 160 CRC-32 points per unit of weight; keys step past down servers.",
+    when: "To try a change on an nginx upstream with hash … consistent.",
+    used_by: "nginx, Pingora",
+    weights: Weights::Whole { least: 1, most: limits::DECIMAL },
+    hash: |_| KeyHash::Crc32,
+    stop_count: |scenario| POINTS_PER_WEIGHT * whole_weights(scenario, limits::DECIMAL).iter().sum::<u64>(),
+    build,
+    ..Spec::PLAIN
+};
+
+const POINTS_PER_WEIGHT: u64 = 160;
+/// After so many points of down servers in a row, nginx falls back to round robin.
+const TRIES: usize = 21;
+
+struct Nginx {
+    points: Points,
+    down: Vec<bool>,
+}
+
+fn build(scenario: &Scenario) -> Option<Layout> {
+    let weights = whole_weights(scenario, limits::DECIMAL);
+    let chain_of = |index: NodeIndex| {
+        chain(&scenario.nodes[index.get()].name).take((POINTS_PER_WEIGHT * weights[index.get()]) as usize)
+    };
+    let rule = Nginx {
+        points: Points::new(scenario, Ties::ByListOrder, |_| true, chain_of)?,
+        down: scenario.nodes.iter().map(|node| node.down).collect(),
+    };
+    let taker =
+        |index| if rule.is_kept(index) && !rule.is_down(index) { rule.points.nodes[index] } else { NodeIndex::NONE };
+    let order = (0..rule.points.count()).map(taker).collect();
+    Some(Layout::with(scenario, rule, order))
+}
+
+/// Each point is the CRC-32 of the host, a zero byte, the port and the point before it.
+fn chain(address: &Name) -> impl Iterator<Item = Position> + use<> {
+    let (host, port) = match address.as_str().split_at_checked("unix:".len()) {
+        Some((scheme, path)) if scheme.eq_ignore_ascii_case("unix:") => (path, ""),
+        _ => address.host_and_port(),
+    };
+    let mut base = CRC32.digest();
+    base.update(&[host.as_bytes(), &[0], port.as_bytes()].concat());
+    let mut point = 0u32;
+    std::iter::repeat_with(move || {
+        let mut digest = base.clone();
+        digest.update(&point.to_le_bytes());
+        point = digest.finalize();
+        Position(point.into())
+    })
+}
+
+impl Nginx {
+    #[inline]
+    fn is_down(&self, index: usize) -> bool {
+        self.down[self.points.nodes[index].get()]
+    }
+
+    /// Of equal points nginx keeps only the first, even if its server is down.
+    fn is_kept(&self, index: usize) -> bool {
+        let positions = self.points.search.positions();
+        index == 0 || positions[index - 1] != positions[index]
+    }
+
+    #[cold]
+    fn step_past_down(&self, first: usize, observer: Observer) -> Stop {
+        let count = self.points.count();
+        let tries = (first..).map(|index| index % count).filter(|&index| self.is_kept(index)).take(TRIES);
+        let found = tries.enumerate().find(|&(_, index)| !self.is_down(index));
+        if let Some(trace) = observer {
+            let server = trace.name(self.points.nodes[first]);
+            let Some((passed, index)) = found else {
+                let text = format!("{TRIES} points in a row are down, so nginx uses round robin");
+                trace.note(TRIES as u64, Step::new("down", text));
+                return count as Stop;
+            };
+            let walk = Mark::Walk(self.points.get(first).position, self.points.get(index).position);
+            let text = format!("{server} is down; on to {}", self.points.describe(index, trace));
+            trace.note(passed as u64, Step::new("down", text).marked(walk));
+        }
+        found.map_or(count, |(_, index)| index) as Stop
+    }
+}
+
+impl Rule for Nginx {
+    #[inline]
+    fn find(&self, position: Position, mut observer: Observer) -> Stop {
+        let first = self.points.find(position, observer.as_deref_mut());
+        if self.is_down(first as usize) { self.step_past_down(first as usize, observer) } else { first }
+    }
+
+    fn points(&self) -> Option<&Points> {
+        Some(&self.points)
+    }
+
+    fn arc_ends(&self) -> Option<Vec<Position>> {
+        self.points.arc_ends()
+    }
+
+    fn stop_noun(&self) -> &'static str {
+        "points"
+    }
+}

@@ -1,0 +1,167 @@
+//! A layout's circular order of nodes, and the replica walk along it.
+
+use std::collections::HashMap;
+
+use crate::scenario::{NodeIndex, Scenario};
+
+/// A place in a layout's order. One past the last stands for "no node".
+pub type Stop = u32;
+
+/// Each stop's holders, worked out once, so that no lookup walks in search of a rare zone.
+pub(super) struct Order {
+    pub copies: usize,
+    pub domains: Domains,
+    /// `copies` nodes a stop, and a last row of `NONE`.
+    holders: Vec<NodeIndex>,
+}
+
+impl Order {
+    /// `nodes` has `NONE` at a stop that takes no keys.
+    pub fn new(mut nodes: Vec<NodeIndex>, scenario: &Scenario) -> Self {
+        let mut domains = Domains::new(scenario);
+        let mut walks = domains.walks(&nodes, scenario.replicas as usize);
+        let copies = walks.iter().map(|walk| walk.wanted).sum::<usize>().max(1);
+        domains.spread = walks.iter().map(|walk| walk.spread).sum();
+        if copies == 1 {
+            nodes.push(NodeIndex::NONE);
+            return Self { copies, domains, holders: nodes };
+        }
+        // A stop's walk is its own node and then the next stop's walk, so go backwards.
+        // The first lap only learns what lies past the end.
+        for node in nodes.iter().rev().filter_map(|node| node.placed()) {
+            walks[domains.dcs[node.get()]].start_at(node, &domains);
+        }
+        let mut holders = vec![NodeIndex::NONE; (nodes.len() + 1) * copies];
+        for (node, row) in nodes.iter().zip(holders.chunks_exact_mut(copies)).rev() {
+            let Some(node) = node.placed() else { continue };
+            let own = domains.dcs[node.get()];
+            walks[own].start_at(node, &domains);
+            let others = walks.iter().enumerate().filter(|(dc, _)| *dc != own).flat_map(|(_, walk)| walk.holders());
+            for (holder, node) in row.iter_mut().zip(walks[own].holders().chain(others)) {
+                *holder = node;
+            }
+        }
+        Self { copies, domains, holders }
+    }
+
+    pub fn len(&self) -> usize {
+        self.holders.len() / self.copies - 1
+    }
+
+    #[inline]
+    pub fn owner(&self, stop: Stop) -> NodeIndex {
+        self.holders[stop as usize * self.copies]
+    }
+
+    #[inline]
+    pub fn holders(&self, stop: Stop) -> &[NodeIndex] {
+        &self.holders[stop as usize * self.copies..][..self.copies]
+    }
+
+    /// The replica rule for a strategy that ranks nodes anew for each key. `holders` starts with the owner.
+    /// `best` gives the highest-ranked node that its argument allows.
+    pub fn pick_copies(
+        &self,
+        holders: &mut [NodeIndex],
+        mut best: impl FnMut(&dyn Fn(NodeIndex) -> bool) -> NodeIndex,
+    ) {
+        for copy in 1..holders.len() {
+            let taken = &holders[..copy];
+            holders[copy] = if copy < self.domains.spread {
+                best(&|node| !taken.iter().any(|&holder| self.domains.share_zone(holder, node)))
+            } else {
+                best(&|node| !taken.contains(&node))
+            };
+        }
+    }
+}
+
+/// Each node's zone and datacenter, as numbers.
+pub(super) struct Domains {
+    zones: Vec<usize>,
+    /// All 0, unless the strategy keeps copies per datacenter.
+    dcs: Vec<usize>,
+    pub dc_count: usize,
+    /// How many of a key's copies get a zone to themselves.
+    pub spread: usize,
+}
+
+impl Domains {
+    pub fn new(scenario: &Scenario) -> Self {
+        // A node with no zone is a zone of its own.
+        let mut zones: Vec<usize> = (0..scenario.nodes.len()).collect();
+        for zone in scenario.zones() {
+            for member in &zone.members {
+                zones[member.get()] = zone.members[0].get();
+            }
+        }
+        let per_dc = super::of(scenario.strategy).copies_per_dc;
+        let mut numbers = HashMap::new();
+        let number = |node: &crate::scenario::Node| {
+            let next = numbers.len();
+            if per_dc { *numbers.entry(node.dc.clone()).or_insert(next) } else { 0 }
+        };
+        let dcs = scenario.nodes.iter().map(number).collect();
+        Self { zones, dcs, dc_count: numbers.len().max(1), spread: 0 }
+    }
+
+    #[inline]
+    fn share_zone(&self, a: NodeIndex, b: NodeIndex) -> bool {
+        self.zones[a.get()] == self.zones[b.get()]
+    }
+
+    /// An empty walk for each datacenter, which asks no more than the nodes of `order` can give.
+    fn walks(&self, order: &[NodeIndex], replicas: usize) -> Vec<Walk> {
+        let mut walks = vec![Walk::default(); self.dc_count];
+        let (mut node_seen, mut zone_seen) = (vec![false; self.zones.len()], vec![false; self.zones.len()]);
+        for node in order.iter().filter_map(|node| node.placed()).map(NodeIndex::get) {
+            if !std::mem::replace(&mut node_seen[node], true) {
+                let new_zone = !std::mem::replace(&mut zone_seen[self.zones[node]], true);
+                let walk = &mut walks[self.dcs[node]];
+                walk.wanted = replicas.min(walk.wanted + 1);
+                walk.spread = replicas.min(walk.spread + usize::from(new_zone));
+            }
+        }
+        walks
+    }
+}
+
+/// What a walk from some stop meets first.
+#[derive(Clone, Default)]
+struct Walk {
+    wanted: usize,
+    spread: usize,
+    /// The first `wanted` distinct nodes.
+    nodes: Vec<NodeIndex>,
+    /// The first node of each of the first `spread` zones.
+    zone_firsts: Vec<NodeIndex>,
+}
+
+impl Walk {
+    fn start_at(&mut self, node: NodeIndex, domains: &Domains) {
+        put_first(&mut self.zone_firsts, node, self.spread, |other| domains.share_zone(node, other));
+        if self.wanted > self.spread {
+            put_first(&mut self.nodes, node, self.wanted, |other| other == node);
+        }
+    }
+
+    fn holders(&self) -> impl Iterator<Item = NodeIndex> {
+        let doubled_up = self.nodes.iter().filter(|node| !self.zone_firsts.contains(node));
+        self.zone_firsts.iter().chain(doubled_up).take(self.wanted).copied()
+    }
+}
+
+/// Puts `node` at the front of `list`, in place of the one that it `displaces` or, past `most`, of the last.
+#[inline]
+fn put_first(list: &mut Vec<NodeIndex>, node: NodeIndex, most: usize, displaces: impl Fn(NodeIndex) -> bool) {
+    let mut carried = node;
+    for entry in list.iter_mut() {
+        carried = std::mem::replace(entry, carried);
+        if displaces(carried) {
+            return;
+        }
+    }
+    if list.len() < most {
+        list.push(carried);
+    }
+}

@@ -1,0 +1,170 @@
+//! A layout applied to keys.
+
+use std::{collections::HashSet, ops::Range};
+
+use super::{Layout, Mark, Step, Stop, Trace, spill::Spill};
+use crate::{
+    scenario::{NodeIndex, Position, Result, number::grouped},
+    workload::{BLOCK, KeyIndex, Watch, Workload, blocks},
+};
+
+/// Where every key is. Without caps this is free, and each key is placed when asked for.
+/// With caps, all keys are placed in order at once, at four bytes a key.
+pub struct Placement<'a> {
+    pub layout: &'a Layout,
+    pub workload: &'a Workload,
+    capped: Option<Capped>,
+}
+
+struct Capped {
+    stops: Vec<Stop>,
+    spill: Spill,
+}
+
+/// Room to place one block of keys in, reused from block to block.
+#[derive(Default)]
+pub struct Block {
+    pub positions: Vec<Position>,
+    stops: Vec<Stop>,
+    /// [`Layout::copies`] nodes for each key, owner first; all `NONE` for an unplaced key.
+    pub holders: Vec<NodeIndex>,
+}
+
+impl<'a> Placement<'a> {
+    /// `seed` orders skewed requests.
+    pub fn new(layout: &'a Layout, workload: &'a Workload, seed: u64, watch: &Watch) -> Result<Self> {
+        Self::following_requests(layout, workload, seed, watch, |_, _| ())
+    }
+
+    /// As [`Self::new`]. Where requests are capped, it tells `follow` each one's key and nodes as it is placed.
+    pub fn following_requests(
+        layout: &'a Layout,
+        workload: &'a Workload,
+        seed: u64,
+        watch: &Watch,
+        mut follow: impl FnMut(KeyIndex, &[NodeIndex]),
+    ) -> Result<Self> {
+        let Some(bound) = &layout.bound else { return Ok(Self::uncapped(layout, workload)) };
+        let order = &layout.order;
+        let mut spill = Spill::new(bound, order, workload);
+        let mut stops = workload.map_blocks(layout.hash, watch, |_, positions, stops| {
+            layout.rule.find_all(positions, stops);
+        })?;
+        if bound.counts_requests() && !workload.requests.are_even() {
+            // A key that nobody asks for stays at its start.
+            let starts = stops.clone();
+            let mut asked = vec![false; starts.len()];
+            workload.requests.for_each(seed, watch, |key| {
+                let stop = spill.admit(order, starts[key]);
+                if !std::mem::replace(&mut asked[key], true) {
+                    stops[key] = stop;
+                }
+                follow(key, order.holders(stop));
+            })?;
+        } else {
+            watch.begin(stops.len());
+            for block in blocks(0..stops.len()) {
+                for key in block {
+                    stops[key] = spill.admit(order, stops[key]);
+                    if bound.counts_requests() {
+                        follow(key, order.holders(stops[key]));
+                    }
+                }
+                watch.advance(BLOCK)?;
+            }
+        }
+        Ok(Self { layout, workload, capped: Some(Capped { stops, spill }) })
+    }
+
+    /// Where the keys would be if no node were ever full.
+    pub fn uncapped(layout: &'a Layout, workload: &'a Workload) -> Self {
+        Self { layout, workload, capped: None }
+    }
+
+    pub fn is_capped(&self) -> bool {
+        self.capped.is_some()
+    }
+
+    /// The most keys, or requests, that `node` may take.
+    pub fn cap(&self, node: NodeIndex) -> Option<u64> {
+        self.capped.as_ref().map(|capped| capped.spill.cap(node))
+    }
+
+    /// Each node's requests, if they were placed one by one and so do not follow their keys.
+    pub fn spread_requests(&self) -> Option<&[u64]> {
+        self.capped.as_ref().filter(|_| self.layout.caps_requests()).map(|capped| &capped.spill.loads[..])
+    }
+
+    /// Hashes and places `keys`.
+    pub fn place(&self, keys: Range<KeyIndex>, block: &mut Block) {
+        block.positions.resize(keys.len(), Position(0));
+        self.workload.positions(keys.start, self.layout.hash, &mut block.positions);
+        self.place_hashed(keys.start, block);
+    }
+
+    /// Places the keys from `first` on, whose positions `block` has. Without caps, `first` does not matter.
+    pub fn place_hashed(&self, first: KeyIndex, block: &mut Block) {
+        let Block { positions, stops, holders } = block;
+        let Layout { rule, order, .. } = self.layout;
+        let stops = if let Some(capped) = &self.capped {
+            &capped.stops[first..first + positions.len()]
+        } else {
+            stops.resize(positions.len(), 0);
+            rule.find_all(positions, stops);
+            stops
+        };
+        holders.resize(positions.len() * order.copies, NodeIndex::NONE);
+        if order.copies == 1 {
+            for (owner, &stop) in holders.iter_mut().zip(stops) {
+                *owner = order.owner(stop);
+            }
+        } else {
+            for ((row, &stop), &position) in holders.chunks_exact_mut(order.copies).zip(stops).zip(&*positions) {
+                rule.copies(position, stop, order, row);
+            }
+        }
+    }
+
+    /// Looks up `key` at `position` and records how. With no `key`, it is a newcomer that arrives after all others.
+    /// Returns its nodes, owner first; none if it is unplaced.
+    pub fn trace(&self, key: Option<KeyIndex>, position: Position, trace: &mut Trace) -> Vec<NodeIndex> {
+        let Layout { rule, order, .. } = self.layout;
+        let mut stop = self.layout.trace(position, trace);
+        if let Some(Capped { stops, spill }) = &self.capped {
+            let start = stop;
+            stop = key.map_or_else(|| spill.clone().admit(order, start), |key| stops[key]);
+            self.trace_spill(start, stop, trace);
+        }
+        if order.owner(stop) == NodeIndex::NONE {
+            return Vec::new();
+        }
+        let mut holders = vec![NodeIndex::NONE; order.copies];
+        rule.copies(position, stop, order, &mut holders);
+        holders
+    }
+
+    /// Every stop between where a key started and where it ended was full when it arrived.
+    fn trace_spill(&self, start: Stop, end: Stop, trace: &mut Trace) {
+        const MOST_NAMED: usize = 3;
+        let order = &self.layout.order;
+        let Some(points) = self.layout.points().filter(|_| start != end) else { return };
+        if order.owner(end) == NodeIndex::NONE {
+            return trace.note(0, Step::new("full", "every node is at its cap".into()));
+        }
+        let passed = (end as usize + order.len() - start as usize) % order.len();
+        let mut seen = HashSet::new();
+        let owners = (start as usize..).take(passed).map(|stop| order.owner((stop % order.len()) as Stop));
+        let full: Vec<NodeIndex> = owners.filter(|&node| seen.insert(node)).collect();
+        for &node in full.iter().take(MOST_NAMED) {
+            let cap = self.cap(node).filter(|_| !self.layout.caps_requests());
+            let at = cap.map_or(String::new(), |cap| format!(" of {}", grouped(cap)));
+            trace.note(0, Step::new("full", format!("{} is at its cap{at}", trace.name(node))));
+        }
+        if full.len() > MOST_NAMED {
+            trace.note(0, Step::new("full", format!("and {} more", full.len() - MOST_NAMED)));
+        }
+        let walk = Mark::Walk(points.get(start as usize).position, points.get(end as usize).position);
+        let text = format!("on to {}", points.describe(end as usize, trace));
+        trace.note(passed as u64, Step::new("walk", text).marked(walk));
+    }
+}

@@ -1,0 +1,208 @@
+//! Points on a ring, and the search for the first one at or after a position.
+
+use std::ops::Range;
+
+use rayon::prelude::*;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use super::{Layout, Mark, Step, Stop, Trace, layout::Rule, trace::Observer};
+use crate::scenario::{Node, NodeIndex, Position, Scenario, Space};
+
+/// One of a node's places on the ring.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Point {
+    pub position: Position,
+    pub node: NodeIndex,
+    /// Which of the node's points this is, from 0.
+    pub ordinal: u32,
+}
+
+/// Sorted positions, with a table on their top bits that answers most searches in one comparison.
+pub(super) struct Search {
+    /// Ends with a sentinel that no position exceeds.
+    positions: Vec<Position>,
+    /// For each bucket, how many positions lie before it.
+    starts: Vec<u32>,
+    shift: u32,
+}
+
+impl Search {
+    pub fn new(sorted: impl Iterator<Item = Position>, space: Space) -> Self {
+        let positions: Vec<Position> = sorted.chain([Position(u64::MAX)]).collect();
+        // Four buckets a position, until the table is too large for any cache to help.
+        let bucket_bits = (positions.len() * 4).min(1 << 24).next_power_of_two().ilog2();
+        let shift = (u64::BITS - space.last().0.leading_zeros()).saturating_sub(bucket_bits);
+        let mut starts = vec![0; (space.last().0 >> shift) as usize + 2];
+        for position in &positions[..positions.len() - 1] {
+            starts[(position.0 >> shift) as usize + 1] += 1;
+        }
+        for bucket in 1..starts.len() {
+            starts[bucket] += starts[bucket - 1];
+        }
+        Self { positions, starts, shift }
+    }
+
+    pub fn positions(&self) -> &[Position] {
+        &self.positions[..self.positions.len() - 1]
+    }
+
+    /// The index of the first position at or after `position`, wrapping to the start.
+    #[inline]
+    pub fn at_or_after(&self, position: Position) -> usize {
+        let bucket = (position.0 >> self.shift) as usize;
+        let mut index = self.starts[bucket] as usize;
+        index += usize::from(self.positions[index] < position);
+        if self.positions[index] < position {
+            index += self.positions[index..self.starts[bucket + 1] as usize].partition_point(|&p| p < position);
+        }
+        if index + 1 == self.positions.len() { 0 } else { index }
+    }
+
+    /// The comparisons that a plain binary search would take.
+    pub fn depth(&self) -> u64 {
+        self.positions.len().next_power_of_two().ilog2().into()
+    }
+}
+
+/// The points of all nodes, in ring order. There is at least one.
+pub struct Points {
+    pub(super) search: Search,
+    pub(super) nodes: Vec<NodeIndex>,
+    ordinals: Vec<u32>,
+    /// Each node's first point, which a failed node has too.
+    pub(super) firsts: Vec<Option<Position>>,
+}
+
+/// Whose point comes first where two coincide.
+#[derive(Clone, Copy)]
+pub(super) enum Ties {
+    ByName,
+    ByListOrder,
+}
+
+impl Points {
+    /// The points that `positions_of` gives each node. Those of a node that `is_on_ring` rejects only mark its home.
+    pub(super) fn new<I: Iterator<Item = Position>>(
+        scenario: &Scenario,
+        ties: Ties,
+        is_on_ring: impl Fn(&Node) -> bool,
+        positions_of: impl Fn(NodeIndex) -> I,
+    ) -> Option<Self> {
+        let mut by_rank: Vec<NodeIndex> = scenario.indexed().map(|(index, _)| index).collect();
+        if let Ties::ByName = ties {
+            by_rank.sort_unstable_by_key(|node| &scenario.nodes[node.get()].name);
+        }
+        // Position, rank and ordinal in one number, which sorts faster than a tuple.
+        let mut packed: Vec<u128> = Vec::new();
+        let mut firsts = vec![None; by_rank.len()];
+        for (rank, &node) in by_rank.iter().enumerate() {
+            let mut positions = positions_of(node).peekable();
+            firsts[node.get()] = positions.peek().copied();
+            if is_on_ring(&scenario.nodes[node.get()]) {
+                let pack = |(ordinal, position): (usize, Position)| {
+                    u128::from(position.0) << 64 | (rank as u128) << 32 | ordinal as u128
+                };
+                packed.extend(positions.enumerate().map(pack));
+            }
+        }
+        if packed.len() > 50_000 {
+            packed.par_sort_unstable();
+        } else {
+            packed.sort_unstable();
+        }
+        let space = (super::of(scenario.strategy).hash)(scenario).space();
+        (!packed.is_empty()).then(|| Self {
+            search: Search::new(packed.iter().map(|point| Position((point >> 64) as u64)), space),
+            nodes: packed.iter().map(|point| by_rank[(point >> 32) as u32 as usize]).collect(),
+            ordinals: packed.iter().map(|&point| point as u32).collect(),
+            firsts,
+        })
+    }
+
+    /// `count` points for each live node: its pins, then hashes of its name.
+    pub(super) fn hashed(scenario: &Scenario, count: impl Fn(&Node) -> u64) -> Option<Self> {
+        Self::new(scenario, Ties::ByName, Node::is_live, |index| {
+            let node = &scenario.nodes[index.get()];
+            let pins = node.at.iter().copied();
+            pinned_then_hashed(node, pins, scenario.seed, scenario.space()).take(count(node).max(1) as usize)
+        })
+    }
+
+    /// The layout in which a key belongs to the first point at or after it.
+    pub(super) fn into_layout(self, scenario: &Scenario) -> Layout {
+        let order = self.nodes.clone();
+        Layout::with(scenario, self, order)
+    }
+
+    pub fn count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    pub fn get(&self, index: usize) -> Point {
+        Point { position: self.search.positions[index], node: self.nodes[index], ordinal: self.ordinals[index] }
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = Point> {
+        (0..self.count()).map(|index| self.get(index))
+    }
+
+    /// The indices of the points from `from` clockwise through `to`. Those past the end wrap: take them mod `count`.
+    pub fn between(&self, from: Position, to: Position) -> Range<usize> {
+        let positions = self.search.positions();
+        let lap = if to < from { positions.len() } else { 0 };
+        positions.partition_point(|&p| p < from)..positions.partition_point(|&p| p <= to) + lap
+    }
+
+    /// `Node2_1 at 200`, or `Node2 at 600` if it is the only point of every node.
+    pub(super) fn describe(&self, index: usize, trace: &Trace) -> String {
+        let Point { position, node, ordinal } = self.get(index);
+        let several = ordinal > 0 || self.count() > self.firsts.len();
+        let suffix = if several { format!("_{}", ordinal + 1) } else { String::new() };
+        format!("{}{suffix} at {}", trace.name(node), trace.space.brief(position))
+    }
+}
+
+impl Rule for Points {
+    #[inline]
+    fn find(&self, position: Position, observer: Observer) -> Stop {
+        let index = self.search.at_or_after(position);
+        if let Some(trace) = observer {
+            let end = self.search.positions[index];
+            let wrapped = if end < position { ", past the top," } else { "" };
+            let text = format!("clockwise{wrapped} to {}", self.describe(index, trace));
+            trace.note(self.search.depth(), Step::new("walk", text).marked(Mark::Walk(position, end)));
+        }
+        index as Stop
+    }
+
+    fn points(&self) -> Option<&Points> {
+        Some(self)
+    }
+
+    fn arc_ends(&self) -> Option<Vec<Position>> {
+        Some(self.search.positions().to_vec())
+    }
+
+    fn stop_noun(&self) -> &'static str {
+        "points"
+    }
+}
+
+/// The `ordinal`th of an endless series of hashes of one name. The name seeds the hash of the number,
+/// so `db1`'s point 11 has nothing to do with `db11`'s point 1.
+pub(super) fn name_hashes(node: &Node, seed: u64) -> impl Fn(u32) -> u64 + use<> {
+    let name = xxh3_64_with_seed(node.name.as_str().as_bytes(), seed);
+    move |ordinal| xxh3_64_with_seed(&ordinal.to_le_bytes(), name)
+}
+
+/// A node's points without end. They depend on no other node, and more weight only extends them.
+pub(super) fn pinned_then_hashed(
+    node: &Node,
+    pins: impl ExactSizeIterator<Item = Position>,
+    seed: u64,
+    space: Space,
+) -> impl Iterator<Item = Position> {
+    let hash = name_hashes(node, seed);
+    let hashed = (pins.len() as u32..u32::MAX).map(move |ordinal| space.reduce(hash(ordinal)));
+    pins.chain(hashed)
+}

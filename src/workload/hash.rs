@@ -1,0 +1,202 @@
+//! From a key's bytes to its position: ringlab's own hash, and those of the real systems.
+
+use crc::{CRC_16_XMODEM, CRC_32_ISO_HDLC, Crc, Table};
+use md5::{Digest, Md5};
+use xxhash_rust::xxh3::xxh3_64_with_seed;
+
+use crate::scenario::{HashFunction, HashType, Position, Scenario, Space};
+
+/// The CRC-32 of zlib.
+pub static CRC32: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&CRC_32_ISO_HDLC);
+static CRC16: Crc<u16, Table<16>> = Crc::<u16, Table<16>>::new(&CRC_16_XMODEM);
+
+/// A key hash with its settings. Equal hashes put every key in the same place.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum KeyHash {
+    Xxh3 { seed: u64, space: Space },
+    RedisSlot,
+    CassandraToken,
+    Ketama,
+    Crc32,
+    Haproxy(HashType),
+}
+
+impl KeyHash {
+    /// The hash of every strategy that has none of its own.
+    pub fn standard(scenario: &Scenario) -> Self {
+        Self::Xxh3 { seed: scenario.seed, space: scenario.space() }
+    }
+
+    pub fn space(self) -> Space {
+        match self {
+            Self::Xxh3 { space, .. } => space,
+            Self::RedisSlot => Space::SLOTS,
+            Self::CassandraToken => Space::TOKENS,
+            Self::Ketama | Self::Crc32 | Self::Haproxy(_) => Space::BITS_32,
+        }
+    }
+
+    /// A real system hashes every key, wherever the scenario pins it.
+    pub fn heeds_pins(self) -> bool {
+        matches!(self, Self::Xxh3 { .. })
+    }
+
+    pub fn of(self, key: &[u8]) -> Position {
+        let mut position = [Position(0)];
+        self.fill(std::iter::once(key), &mut position);
+        position[0]
+    }
+
+    /// Hashes one of `keys` into each of `out`, choosing the hash once for all of them.
+    pub fn fill<K: AsRef<[u8]>>(self, keys: impl Iterator<Item = K>, out: &mut [Position]) {
+        #[inline]
+        fn each<K: AsRef<[u8]>>(keys: impl Iterator<Item = K>, out: &mut [Position], hash: impl Fn(&[u8]) -> u64) {
+            for (position, key) in out.iter_mut().zip(keys) {
+                *position = Position(hash(key.as_ref()));
+            }
+        }
+        match self {
+            Self::Xxh3 { seed, space } => each(keys, out, |key| space.reduce(xxh3_64_with_seed(key, seed)).0),
+            Self::RedisSlot => each(keys, out, |key| Space::SLOTS.reduce(CRC16.checksum(hash_tag(key)).into()).0),
+            Self::CassandraToken => each(keys, out, |key| token_position(murmur3_token(key)).0),
+            Self::Ketama => each(keys, out, |key| md5_words(key)[0].into()),
+            Self::Crc32 => each(keys, out, |key| CRC32.checksum(key).into()),
+            Self::Haproxy(hash_type) => each(keys, out, |key| haproxy(hash_type, key).into()),
+        }
+    }
+
+    /// How `key` is hashed, in words.
+    pub fn explain(self, key: &str) -> String {
+        let number = self.space().number(self.of(key.as_bytes()));
+        match self {
+            Self::Xxh3 { space: Space::FULL, .. } => format!("XXH3 gives {number}"),
+            Self::Xxh3 { seed, space } => {
+                format!("XXH3 gives {}; mod {} is {number}", xxh3_64_with_seed(key.as_bytes(), seed), space.size())
+            }
+            Self::RedisSlot if hash_tag(key.as_bytes()).len() < key.len() => {
+                format!("CRC-16 of the tag in braces, mod 16384, gives {number}")
+            }
+            Self::RedisSlot => format!("CRC-16 mod 16384 gives {number}"),
+            Self::CassandraToken => format!("Murmur3 gives {number}"),
+            Self::Ketama => format!("MD5's first four bytes give {number}"),
+            Self::Crc32 => format!("CRC-32 gives {number}"),
+            Self::Haproxy(HashType { function, avalanche, .. }) => {
+                let function = format!("{function:?}").to_lowercase();
+                format!("{function}{} gives {number}", if avalanche { " with avalanche" } else { "" })
+            }
+        }
+    }
+}
+
+/// Scrambles 64 bits one to one: the last step of MurmurHash3.
+#[inline]
+pub fn scramble(mut bits: u64) -> u64 {
+    bits = (bits ^ bits >> 33).wrapping_mul(0xff51_afd7_ed55_8ccd);
+    bits = (bits ^ bits >> 33).wrapping_mul(0xc4ce_b9fe_1a85_ec53);
+    bits ^ bits >> 33
+}
+
+/// What Redis hashes: the text between the first `{` and the next `}`, if there is any; else the whole key.
+fn hash_tag(key: &[u8]) -> &[u8] {
+    let tag = || {
+        let rest = &key[key.iter().position(|&byte| byte == b'{')? + 1..];
+        Some(&rest[..rest.iter().position(|&byte| byte == b'}')?])
+    };
+    tag().filter(|tag| !tag.is_empty()).unwrap_or(key)
+}
+
+/// Tokens are signed, so the lowest stands at the top of the ring.
+pub fn token_position(token: i64) -> Position {
+    Position(token.wrapping_sub(i64::MIN) as u64)
+}
+
+/// The first half of MurmurHash3 x64 128, as Cassandra computes it. No stock crate will do:
+/// Cassandra sign-extends the bytes of the tail, which changes the token of most non-ASCII keys.
+fn murmur3_token(key: &[u8]) -> i64 {
+    const C1: u64 = 0x87c3_7b91_1142_53d5;
+    const C2: u64 = 0x4cf5_ad43_2745_937f;
+    let stir_low = |word: u64| word.wrapping_mul(C1).rotate_left(31).wrapping_mul(C2);
+    let stir_high = |word: u64| word.wrapping_mul(C2).rotate_left(33).wrapping_mul(C1);
+    let (mut low, mut high) = (0u64, 0u64);
+    let (blocks, tail) = key.as_chunks::<16>();
+    for &block in blocks {
+        let block = u128::from_le_bytes(block);
+        low = (low ^ stir_low(block as u64)).rotate_left(27).wrapping_add(high);
+        low = low.wrapping_mul(5).wrapping_add(0x52dc_e729);
+        high = (high ^ stir_high((block >> 64) as u64)).rotate_left(31).wrapping_add(low);
+        high = high.wrapping_mul(5).wrapping_add(0x3849_5ab5);
+    }
+    let signed_word = |bytes: &[u8]| {
+        bytes.iter().enumerate().fold(0, |word, (place, &byte)| word ^ (i64::from(byte as i8) as u64) << (8 * place))
+    };
+    let (tail_low, tail_high) = tail.split_at(tail.len().min(8));
+    low ^= stir_low(signed_word(tail_low)) ^ key.len() as u64;
+    high ^= stir_high(signed_word(tail_high)) ^ key.len() as u64;
+    low = low.wrapping_add(high);
+    high = high.wrapping_add(low);
+    match scramble(low).wrapping_add(scramble(high)) as i64 {
+        i64::MIN => i64::MAX,
+        token => token,
+    }
+}
+
+/// An MD5 digest as four little-endian words.
+pub fn md5_words(bytes: &[u8]) -> [u32; 4] {
+    let digest = u128::from_le_bytes(Md5::digest(bytes).into());
+    [0, 32, 64, 96].map(|shift| (digest >> shift) as u32)
+}
+
+/// HAProxy's integer mixer, which also places its points.
+pub fn avalanche(mut bits: u32) -> u32 {
+    bits = bits.wrapping_add(0x7ed5_5d16).wrapping_add(bits << 12);
+    bits ^= 0xc761_c23c ^ (bits >> 19);
+    bits = bits.wrapping_add(0x1656_67b1).wrapping_add(bits << 5);
+    bits = bits.wrapping_add(0xd3a2_646c) ^ (bits << 9);
+    bits = bits.wrapping_add(0xfd70_46c5).wrapping_add(bits << 3);
+    bits ^= 0xb55a_4f09 ^ (bits >> 16);
+    bits.wrapping_mul(3_221_225_473)
+}
+
+fn haproxy(hash_type: HashType, key: &[u8]) -> u32 {
+    let query = hash_type.without_query.then(|| memchr::memchr(b'?', key)).flatten();
+    let key = &key[..query.unwrap_or(key.len())];
+    let multiply_add = |start: u32, factor: u32| {
+        key.iter().fold(start, |hash, &byte| hash.wrapping_mul(factor).wrapping_add(byte.into()))
+    };
+    let hash = match hash_type.function {
+        HashFunction::Sdbm => multiply_add(0, 65_599),
+        HashFunction::Djb2 => multiply_add(5381, 33),
+        HashFunction::Wt6 => wt6(key),
+        HashFunction::Crc32 => CRC32.checksum(key),
+    };
+    if hash_type.avalanche { avalanche(hash) } else { hash }
+}
+
+fn wt6(key: &[u8]) -> u32 {
+    let (mut left, mut right, mut left_turn, mut right_turn) = (0xa53c_965a_u32, 0x5ca6_953a_u32, 6, 18);
+    for byte in key.iter().copied().map(u32::from) {
+        (left, right) = ((!right.wrapping_add(byte)).rotate_left(left_turn), (!(left ^ byte)).rotate_left(right_turn));
+        let turns = ((left >> 16) ^ right) & 0xffff;
+        (left_turn, right_turn) = (turns & 31, turns >> 11);
+    }
+    left ^ right
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn redis_slots_match_the_server() {
+        for (key, slot) in [("123456789", 12_739), ("a", 15_495), ("b", 3300), ("a{b}{c}", 3300), ("}{a}", 15_495)] {
+            assert_eq!(KeyHash::RedisSlot.of(key.as_bytes()), Position(slot), "{key}");
+        }
+    }
+
+    #[test]
+    fn cassandra_tokens_match_the_driver() {
+        assert_eq!(murmur3_token(b"a"), -8_839_064_797_231_613_815);
+        assert_eq!(murmur3_token("café".as_bytes()), -5_777_272_221_172_978_824);
+        assert_eq!(murmur3_token("0123456789abcdef東京タワー".as_bytes()), -8_177_753_220_080_826_905);
+    }
+}

@@ -1,0 +1,250 @@
+//! Keys, their hashes and their requests. A key is an index: names and positions are made on demand, in blocks.
+
+mod column;
+pub mod hash;
+mod requests;
+mod watch;
+
+use std::{
+    borrow::Cow,
+    collections::HashMap,
+    ops::Range,
+    sync::atomic::{AtomicUsize, Ordering},
+};
+
+use rayon::prelude::*;
+
+pub use column::Column;
+pub use hash::KeyHash;
+pub use requests::Requests;
+pub use watch::Watch;
+
+use crate::scenario::{Decimal, KeySource, Keys, Position, Result, Scenario};
+
+/// A key's place in the order of arrival.
+pub type KeyIndex = usize;
+
+/// Keys handled at a time: few enough to stay in the fastest cache, and to cancel soon.
+pub const BLOCK: usize = 2048;
+
+const GENERATED_PREFIX: &str = "key-";
+
+/// A scenario's keys and requests, ready to hash.
+#[derive(Debug)]
+pub struct Workload {
+    keys: Keys,
+    skew: Decimal,
+    /// The listed keys that the source lacks, as places in the list. They follow the source's keys.
+    extras: Vec<usize>,
+    /// Sorted by key.
+    pins: Vec<(KeyIndex, Position)>,
+    pub requests: Requests,
+}
+
+impl Workload {
+    pub fn new(scenario: &Scenario) -> Self {
+        let keys = scenario.keys.clone();
+        let names: Vec<&str> = keys.listed.iter().map(|key| key.name.as_str()).collect();
+        let (mut extras, mut pins) = (Vec::new(), Vec::new());
+        for (place, found) in find_in(&keys.source, &names).into_iter().enumerate() {
+            let index = found.unwrap_or_else(|| {
+                extras.push(place);
+                keys.source.count() + extras.len() - 1
+            });
+            pins.extend(keys.listed[place].at.map(|at| (index, at)));
+        }
+        pins.sort_unstable();
+        let requests = Requests::new(&keys.source, keys.source.count() + extras.len(), scenario.skew);
+        Self { keys, skew: scenario.skew, extras, pins, requests }
+    }
+
+    /// Whether `scenario` has these same keys and requests.
+    pub fn serves(&self, scenario: &Scenario) -> bool {
+        self.skew == scenario.skew && self.keys == scenario.keys
+    }
+
+    pub fn count(&self) -> usize {
+        self.keys.source.count() + self.extras.len()
+    }
+
+    pub fn name(&self, key: KeyIndex) -> Cow<'_, str> {
+        match (key.checked_sub(self.keys.source.count()), &self.keys.source) {
+            (Some(extra), _) => self.keys.listed[self.extras[extra]].name.as_str().into(),
+            (None, KeySource::Lines(lines)) => lines.key(key).into(),
+            (None, KeySource::Generated(_)) => [GENERATED_PREFIX, itoa::Buffer::new().format(key)].concat().into(),
+        }
+    }
+
+    /// Scans the keys of a file, so call it once per question and not per key.
+    pub fn find(&self, name: &str) -> Option<KeyIndex> {
+        let mut extras = self.keys.source.count()..self.count();
+        extras.find(|&key| self.name(key) == name).or_else(|| find_in(&self.keys.source, &[name])[0])
+    }
+
+    /// Whether `key` is placed by hand, and not by `hash`.
+    pub fn is_pinned(&self, key: KeyIndex, hash: KeyHash) -> bool {
+        hash.heeds_pins() && self.pins.binary_search_by_key(&key, |pin| pin.0).is_ok()
+    }
+
+    pub fn position(&self, key: KeyIndex, hash: KeyHash) -> Position {
+        let mut position = [Position(0)];
+        self.positions(key, hash, &mut position);
+        position[0]
+    }
+
+    /// Fills `out` with the positions of the keys from `first` on.
+    pub fn positions(&self, first: KeyIndex, hash: KeyHash, out: &mut [Position]) {
+        let end = first + out.len();
+        let (from_source, extras) = out.split_at_mut(self.keys.source.count().clamp(first, end) - first);
+        match &self.keys.source {
+            KeySource::Generated(_) => hash.fill(GeneratedNames::from(first), from_source),
+            KeySource::Lines(lines) => hash.fill((first..end).map(|key| lines.key(key)), from_source),
+        }
+        for (key, position) in (end - extras.len()..).zip(extras) {
+            *position = hash.of(self.name(key).as_bytes());
+        }
+        if hash.heeds_pins() {
+            let pins = &self.pins[self.pins.partition_point(|pin| pin.0 < first)..];
+            for &(key, at) in pins.iter().take_while(|pin| pin.0 < end) {
+                out[key - first] = at;
+            }
+        }
+    }
+
+    /// Shares out the blocks of keys among the cores, and returns each core's state.
+    pub fn fold_blocks<S: Send>(
+        &self,
+        watch: &Watch,
+        start: impl Fn() -> S + Sync,
+        visit: impl Fn(&mut S, Range<KeyIndex>) + Sync,
+    ) -> Result<Vec<S>> {
+        // Claiming several blocks at once keeps the cores from fighting over the counter.
+        const CLAIM: usize = 4 * BLOCK;
+        watch.begin(self.count());
+        let next = AtomicUsize::new(0);
+        let work = |_| {
+            let mut state = start();
+            loop {
+                let first = next.fetch_add(CLAIM, Ordering::Relaxed);
+                if first >= self.count() {
+                    return Ok(state);
+                }
+                for block in blocks(first..self.count().min(first + CLAIM)) {
+                    watch.check()?;
+                    visit(&mut state, block);
+                }
+                watch.advance(CLAIM)?;
+            }
+        };
+        if self.count() <= CLAIM {
+            return Ok(vec![work(0)?]);
+        }
+        (0..rayon::current_num_threads()).into_par_iter().map(work).collect()
+    }
+
+    /// One value per key, which `fill` works out from the first key and the positions of each block.
+    pub fn map_blocks<T: Clone + Default + Send>(
+        &self,
+        hash: KeyHash,
+        watch: &Watch,
+        fill: impl Fn(KeyIndex, &[Position], &mut [T]) + Sync,
+    ) -> Result<Vec<T>> {
+        watch.begin(self.count());
+        let mut values = vec![T::default(); self.count()];
+        values.par_chunks_mut(BLOCK).enumerate().try_for_each(|(block, values)| {
+            let positions = &mut [Position(0); BLOCK][..values.len()];
+            self.positions(block * BLOCK, hash, positions);
+            fill(block * BLOCK, positions, values);
+            watch.advance(BLOCK)
+        })?;
+        Ok(values)
+    }
+}
+
+/// `keys`, cut into blocks.
+pub fn blocks(keys: Range<KeyIndex>) -> impl Iterator<Item = Range<KeyIndex>> {
+    keys.clone().step_by(BLOCK).map(move |first| first..keys.end.min(first + BLOCK))
+}
+
+/// Where `source` has each of `names`, in one pass.
+fn find_in(source: &KeySource, names: &[&str]) -> Vec<Option<KeyIndex>> {
+    match source {
+        KeySource::Generated(_) => {
+            let index = |name: &&str| {
+                let digits = name.strip_prefix(GENERATED_PREFIX)?;
+                digits.parse().ok().filter(|index: &KeyIndex| *index < source.count() && index.to_string() == digits)
+            };
+            names.iter().map(index).collect()
+        }
+        KeySource::Lines(_) if names.is_empty() => Vec::new(),
+        KeySource::Lines(lines) => {
+            let places: HashMap<&str, usize, rustc_hash::FxBuildHasher> = names.iter().copied().zip(0..).collect();
+            let mut found = vec![None; names.len()];
+            for key in 0..source.count() {
+                if let Some(&place) = places.get(lines.key(key)) {
+                    found[place] = Some(key);
+                }
+            }
+            found
+        }
+    }
+}
+
+/// Counts through `key-N` in a register, formatting only every hundredth name.
+struct GeneratedNames {
+    next: KeyIndex,
+    name: u128,
+    length: usize,
+}
+
+struct GeneratedName([u8; 16], usize);
+
+impl GeneratedNames {
+    fn from(first: KeyIndex) -> Self {
+        let mut buffer = itoa::Buffer::new();
+        let digits = buffer.format(first).as_bytes();
+        let bytes = GENERATED_PREFIX.bytes().chain(digits.iter().copied());
+        let name = bytes.rev().fold(0, |name, byte| name << 8 | u128::from(byte));
+        Self { next: first, name, length: GENERATED_PREFIX.len() + digits.len() }
+    }
+}
+
+impl Iterator for GeneratedNames {
+    type Item = GeneratedName;
+
+    #[inline]
+    fn next(&mut self) -> Option<GeneratedName> {
+        let name = GeneratedName(self.name.to_le_bytes(), self.length);
+        self.next += 1;
+        let last_digit = 1 << (8 * (self.length - 1));
+        if !self.next.is_multiple_of(10) {
+            self.name += last_digit;
+        } else if !self.next.is_multiple_of(100) && self.next > 10 {
+            self.name = self.name - 9 * last_digit + (last_digit >> 8);
+        } else {
+            *self = Self::from(self.next);
+        }
+        Some(name)
+    }
+}
+
+impl AsRef<[u8]> for GeneratedName {
+    #[inline]
+    fn as_ref(&self) -> &[u8] {
+        &self.0[..self.1]
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn generated_names_count_like_format() {
+        for first in [0, 7, 99_987, 49_998_000] {
+            for (index, name) in (first..first + 2000).zip(GeneratedNames::from(first)) {
+                assert_eq!(name.as_ref(), format!("key-{index}").as_bytes());
+            }
+        }
+    }
+}

@@ -33,12 +33,19 @@ impl FromStr for Query {
     }
 }
 
+impl Query {
+    /// The text that parses back to this query.
+    pub fn as_typed(&self) -> String {
+        match self {
+            Self::Key(key) => key.clone(),
+            Self::Position(number) => format!("@{number}"),
+        }
+    }
+}
+
 impl fmt::Display for Query {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        match self {
-            Self::Key(key) => f.write_str(&printable(key)),
-            Self::Position(number) => write!(f, "@{number}"),
-        }
+        f.write_str(&printable(&self.as_typed()))
     }
 }
 

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     scenario::{Name, Node, NodeIndex, Position, Scenario},
-    strategy::{Layout, Placement},
+    strategy::{Layout, Placement, Points},
 };
 
 /// A place in [`Measurement::rows`]. For a node that is still there, it is its place in the scenario.
@@ -70,7 +70,7 @@ pub struct Row {
 }
 
 /// What a change moved. It counts copies, which with one replica is keys.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Movement {
     pub moved: u64,
     /// What a perfectly fair placement would have had to move.
@@ -250,6 +250,20 @@ impl Measurement {
         }
     }
 
+    /// What the scene has, most important first: `240 keys`, `5 nodes` and so on.
+    pub fn census(&self) -> Vec<String> {
+        let (layout, nodes) = (&self.layout, self.scenario().nodes.len());
+        let points = layout.points().map(Points::count).filter(|&points| points > nodes);
+        let parts = [
+            Some(counted(self.keys, "key")),
+            Some(counted(nodes as u64, "node")),
+            points.map(|points| counted(points as u64, "point")),
+            self.has_copies().then(|| counted(layout.copies() as u64, "copy")),
+            layout.is_bounded().then(|| format!("limit {}", self.scenario().limit)),
+        ];
+        parts.into_iter().flatten().collect()
+    }
+
     /// `53 keys`, or `53 copies` where keys have several.
     pub fn copies_in_words(&self, count: u64) -> String {
         counted(count, if self.has_copies() { "copy" } else { "key" })
@@ -268,11 +282,16 @@ impl Measurement {
         self.layout.ring_shares()?.get(row).copied()
     }
 
-    /// Who owned `position` before, if both sides have arcs on the same ring and its owner has changed.
+    /// Whether arcs can have changed hands: there was an edit, and both sides have arcs on the same ring.
+    pub fn has_moved_arcs(&self) -> bool {
+        let (before, after) = (&self.layout_before, &self.layout);
+        !self.change.is_none() && before.hash == after.hash && before.ring_shares().and(after.ring_shares()).is_some()
+    }
+
+    /// Who owned `position` before, if its arc has changed hands.
     pub fn former_owner(&self, position: Position) -> Option<RowIndex> {
         let (before, after) = (&self.layout_before, &self.layout);
-        let are_comparable = before.hash == after.hash && before.ring_shares().and(after.ring_shares()).is_some();
-        let was = self.roster.row(are_comparable.then(|| before.owner(position))??);
+        let was = self.roster.row(self.has_moved_arcs().then(|| before.owner(position))??);
         (Some(was) != after.owner(position)).then_some(was.get())
     }
 

@@ -44,12 +44,13 @@ pub struct Failure {
 }
 
 impl Lab {
-    /// Runs the experiments on the scenario that `measurement` ends with.
-    pub fn trials(&mut self, measurement: &Measurement) -> Result<Trials> {
+    /// Runs the experiments.
+    pub fn trials(&mut self, scenario: &Arc<Scenario>) -> Result<Trials> {
+        let measurement = &self.measure(&Change::none(scenario.clone()))?;
         let mut lab = self.clone();
         lab.keep(measurement);
         Ok(Trials {
-            double_weight: lab.double_weight(measurement.scenario())?,
+            double_weight: lab.double_weight(scenario)?,
             worst_failure: lab.worst_failure(measurement)?,
             lookup_steps: lab.lookup_steps(measurement)?,
             table_size: measurement.layout.table().0,
@@ -135,6 +136,8 @@ pub struct Entry<'a> {
 pub struct Line {
     pub criterion: &'static str,
     pub label: String,
+    /// Whether it is the one to show if there is room for only one row a criterion.
+    pub is_chief: bool,
     /// One for each entry; `None` while it is unknown.
     pub cells: Vec<Option<Cell>>,
 }
@@ -155,7 +158,12 @@ fn line(criterion: &'static str, label: &str, ratings: impl Iterator<Item = Rati
     let best = rated().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(text, _)| text);
     let is_contest = rated().any(|(text, _)| Some(text) != best);
     let cell = |(text, _): &(String, _)| Cell { text: text.clone(), is_best: is_contest && Some(text) == best };
-    Line { criterion, label: label.into(), cells: ratings.iter().map(|rating| rating.as_ref().map(cell)).collect() }
+    Line {
+        criterion,
+        label: label.into(),
+        is_chief: false,
+        cells: ratings.iter().map(|rating| rating.as_ref().map(cell)).collect(),
+    }
 }
 
 /// The scorecard's rows, for the explorer and the command line alike.
@@ -180,20 +188,26 @@ pub fn lines(entries: &[Entry]) -> Vec<Line> {
     let is_partial = entries
         .iter()
         .any(|entry| entry.trials.and_then(|it| it.worst_failure.as_ref()).is_some_and(|it| it.among_fullest));
+    let chief = |line| Line { is_chief: true, ..line };
+    let worst = if is_partial { "worst of 10 fullest" } else { "worst one to fail" };
     vec![
-        measured("Evenness", "fullest ÷ fair share", &|it| ratio(it.peak(Metric::Copies))),
-        measured("", "busiest ÷ fair share", &|it| ratio(it.peak(Metric::Requests))),
-        measured("Stability", &noted("moved", ideal), &|it| moved(it, |movement| Some(movement.moved))),
-        measured("", "moved between others", &|it| moved(it, |movement| movement.between_others)),
-        tried("Weights", &noted("doubled gets", fair), &|it| {
+        chief(measured("Evenness", "fullest ÷ fair share", &|it| ratio(it.peak(Metric::Copies)))),
+        measured("Evenness", "busiest ÷ fair share", &|it| ratio(it.peak(Metric::Requests))),
+        chief(measured("Stability", &noted("moved", ideal), &|it| moved(it, |movement| Some(movement.moved)))),
+        measured("Stability", "moved between others", &|it| moved(it, |movement| movement.between_others)),
+        chief(tried("Weights", &noted("doubled", fair), &|it| {
             it.double_weight.as_ref().map(|it| (percent(it.share), Some((it.share - it.fair_share).abs())))
+        })),
+        tried("Isolation", worst, &|it| it.worst_failure.as_ref().map(|it| (it.name.clone(), None))),
+        chief(tried("Isolation", "peak after a failure", &|it| ratio(it.worst_failure.as_ref()?.peak))),
+        tried("Isolation", "keys lost in it", &|it| {
+            it.worst_failure.as_ref().map(|it| (grouped(it.lost), Some(it.lost as f64)))
         }),
-        tried("Isolation", if is_partial { "worst of 10 fullest to fail" } else { "worst one to fail" }, &|it| {
-            it.worst_failure.as_ref().map(|it| (it.name.clone(), None))
+        chief(tried("Speed", "steps a lookup", &|it| {
+            (it.table_size > 0).then(|| (format!("{:.1}", it.lookup_steps), Some(it.lookup_steps)))
+        })),
+        tried("Speed", "table size", &|it| {
+            (it.table_size > 0).then(|| (grouped(it.table_size as u64), Some(it.table_size as f64)))
         }),
-        tried("", "fullest after that", &|it| ratio(it.worst_failure.as_ref()?.peak)),
-        tried("", "keys lost", &|it| it.worst_failure.as_ref().map(|it| (grouped(it.lost), Some(it.lost as f64)))),
-        tried("Speed", "steps a lookup", &|it| Some((format!("{:.1}", it.lookup_steps), Some(it.lookup_steps)))),
-        tried("", "table size", &|it| Some((grouped(it.table_size as u64), Some(it.table_size as f64)))),
     ]
 }

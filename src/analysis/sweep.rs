@@ -47,6 +47,17 @@ impl Axis {
         if self == Self::Limit { format!("{value}x") } else { grouped(value as u64) }
     }
 
+    /// `strategy` if this setting matters to it, and else the nearest one to which it does.
+    fn heeded_by(self, strategy: Strategy) -> Strategy {
+        let spec = strategy::of(strategy);
+        match (self, spec.heeds_vnodes, spec.heeds_limit) {
+            (Self::Vnodes, false, true) | (Self::Limit, true, false) => Strategy::BoundedVnodes,
+            (Self::Vnodes, false, false) => Strategy::Vnodes,
+            (Self::Limit, false, false) => Strategy::Bounded,
+            _ => strategy,
+        }
+    }
+
     fn usual_values(self) -> &'static [u32] {
         match self {
             Self::Vnodes => &[1, 2, 3, 5, 7, 10, 15, 20, 30, 50, 70, 100, 150, 200, 300, 500, 700, 1000],
@@ -105,25 +116,7 @@ impl Plan {
         if scene.live().next().is_none() || scene.keys.most() == 0 {
             return Err(Error::Invalid("a sweep needs a live node and some keys".into()));
         }
-        let spec = strategy::of(scene.strategy);
-        let mut scenario = scene.clone();
-        scenario.strategy = match axis {
-            Axis::Vnodes if !spec.heeds_vnodes => {
-                if spec.heeds_limit {
-                    Strategy::BoundedVnodes
-                } else {
-                    Strategy::Vnodes
-                }
-            }
-            Axis::Limit if !spec.heeds_limit => {
-                if spec.heeds_vnodes {
-                    Strategy::BoundedVnodes
-                } else {
-                    Strategy::Bounded
-                }
-            }
-            _ => scene.strategy,
-        };
+        let mut scenario = Scenario { strategy: axis.heeded_by(scene.strategy), ..scene.clone() };
         // A sweep is about the luck of the draw, so nothing stays where it was put.
         scenario.nodes = scene.live().map(|(_, node)| unpinned(node, node.name.clone())).collect();
         let present = match (axis, scene.limit) {
@@ -172,9 +165,14 @@ impl Plan {
         !(strategy::of(self.scenario.strategy).hash)(&self.scenario).heeds_pins()
     }
 
-    /// Whether another seed can give another figure. A real system hashes without one.
+    /// Whether another seed can give another figure in a sweep of `scene`. A real system hashes without one.
+    pub fn varies_in(scene: &Scenario, axis: Axis) -> bool {
+        let spec = strategy::of(axis.heeded_by(scene.strategy));
+        (spec.hash)(scene).heeds_pins() || spec.heeds_vnodes
+    }
+
     pub fn varies(&self) -> bool {
-        !self.is_real_system() || strategy::of(self.scenario.strategy).heeds_vnodes
+        Self::varies_in(&self.scenario, self.axis)
     }
 
     /// A limit on requests says nothing about keys, so its sweep follows requests.

@@ -88,10 +88,7 @@ impl Edit {
                 scenario.keys.listed = listed.into();
             }
             Self::Strategy(strategy) => scenario.strategy = *strategy,
-            Self::Vnodes(count) => {
-                scenario.vnodes = *count;
-                scenario.nodes.iter_mut().for_each(|node| node.num_tokens = None);
-            }
+            Self::Vnodes(count) => scenario.set_vnodes(*count),
             Self::Limit(limit) => scenario.limit = *limit,
             Self::Replicas(count) => scenario.replicas = *count,
             Self::Headroom(factor) => scenario.headroom = *factor,

@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use serde::Serialize;
 
-use super::Edit;
+use super::{Applied, Edit, Span};
 use crate::{
     analysis::{
         Change, Lab, Row,
@@ -61,9 +61,12 @@ impl Cascade {
         }
     }
 
-    /// The scenario after the first `rounds` rounds, given the one before them all.
-    pub fn stage(&self, start: &Arc<Scenario>, rounds: usize) -> Result<Arc<Scenario>> {
-        if rounds == 0 { Ok(start.clone()) } else { Edit::Fail(self.rounds[..rounds].concat()).next_scenario(start) }
+    /// The round with this index as an edit of its own, given the scenario before them all.
+    pub fn round(&self, start: &Arc<Scenario>, index: usize) -> Option<Span> {
+        let edit = Edit::Fail(self.rounds.get(index)?.clone());
+        let start = Edit::Fail(self.rounds[..index].concat()).next_scenario(start).ok()?;
+        let scenario = edit.next_scenario(&start).ok()?;
+        Some(Span { start, edits: vec![Applied { edit, scenario, cascade: None }] })
     }
 
     /// A sentence on the round with this index.

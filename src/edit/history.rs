@@ -142,6 +142,15 @@ impl Span {
         self.edits.iter().filter(|applied| !matches!(applied.edit, Edit::Strategy(_)))
     }
 
+    /// The replayable edits in a few words, such as `'add fir'`; `None` if there are none.
+    pub fn title(&self) -> Option<String> {
+        match self.replayable().collect::<Vec<_>>()[..] {
+            [] => None,
+            [only] => Some(format!("'{}'", only.edit)),
+            ref several => Some(format!("{} edits", several.len())),
+        }
+    }
+
     /// The same edits from the same start, with `strategy` throughout.
     pub fn under(&self, strategy: Strategy, lab: &mut Lab) -> Result<Self> {
         let mut span = Self { start: Edit::Strategy(strategy).next_scenario(&self.start)?, edits: Vec::new() };

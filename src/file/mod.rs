@@ -69,12 +69,9 @@ impl Source {
         }
     }
 
-    /// The file behind it, which can be read again.
-    pub fn path(&self) -> Option<&Path> {
-        match self {
-            Self::File(path) | Self::System(path, _) if !is_standard_input(path) => Some(path),
-            _ => None,
-        }
+    /// Standard input can be read only once.
+    pub fn can_reload(&self) -> bool {
+        !matches!(self, Self::File(path) | Self::System(path, _) if is_standard_input(path))
     }
 }
 

@@ -11,6 +11,7 @@ pub struct Maximum {
 }
 
 pub const NODES: Maximum = Maximum { value: 10_000, what: "nodes" };
+pub const ZONES: Maximum = Maximum { what: "zones", ..NODES };
 pub const POINTS: Maximum = Maximum { value: 10_000_000, what: "points" };
 pub const KEYS: Maximum = Maximum { value: 50_000_000, what: "keys" };
 pub const REQUESTS: Maximum = Maximum { value: 100_000_000, what: "requests" };

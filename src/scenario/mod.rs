@@ -87,6 +87,12 @@ impl Scenario {
         nodes.collect::<Result<_>>().map(Self::new)
     }
 
+    /// Gives every node so many points per unit of weight, in all datacenters.
+    pub fn set_vnodes(&mut self, vnodes: u64) {
+        self.vnodes = vnodes;
+        self.nodes.iter_mut().for_each(|node| node.num_tokens = None);
+    }
+
     /// The ring that `at` refers to.
     pub fn space(&self) -> Space {
         self.ring_size.map_or(Space::FULL, Space::of_size)

@@ -170,7 +170,8 @@ fn apply_options(text: &Text, options: &[&str], node: &mut Node) -> Result<()> {
         match option {
             "weight" => node.weight = text.weight(value()?, 0..=256)?,
             "id" => {
-                node.id = Some(value()?.parse().map_err(|_| text.fault_in(option, "expected a whole number after id"))?);
+                node.id =
+                    Some(value()?.parse().map_err(|_| text.fault_in(option, "expected a whole number after id"))?);
             }
             "disabled" | "enabled" => node.down = option == "disabled",
             "backup" => return Err(text.not_modelled(option, option, "backup servers form a second ring")),

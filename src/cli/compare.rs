@@ -1,0 +1,114 @@
+//! `ringlab compare`: the scorecard.
+
+use std::io::Write;
+
+use super::{
+    Result,
+    args::{CompareArgs, Format},
+    complain,
+    output::{self, Align, Inert},
+    progress,
+    report::record::Record,
+};
+use crate::{
+    analysis::{
+        Lab, Measurement, Metric,
+        scorecard::{self, Entry, Trials},
+    },
+    scenario::{self, Strategy},
+};
+
+/// So many strategies stand side by side in one block of the table.
+const COLUMNS: usize = 5;
+
+pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
+    let span = args.scene.play(lab)?.1.span_to_compare();
+    let strategies = if args.strategies.is_empty() { Strategy::ALL } else { &args.strategies };
+    let results = progress::each(lab, "Comparing", strategies.len(), strategies, |lab, &strategy| {
+        let span = span.under(strategy, lab)?;
+        Ok::<_, scenario::Error>((lab.measure(&span.change())?, lab.trials(span.end())?))
+    });
+    let mut scored = Vec::new();
+    for (strategy, result) in strategies.iter().zip(results) {
+        match result {
+            Ok(found) => scored.push(found),
+            Err(error) if args.strategies.is_empty() => complain(format_args!("{strategy} is left out: {error}")),
+            Err(error) => return Err(format!("{strategy}: {error}").into()),
+        }
+    }
+    match args.format {
+        Format::Text => write_text(out, span.title(), &scored),
+        Format::Json => {
+            let records = scored
+                .iter()
+                .map(|(measurement, trials)| Record { scorecard: Some(trials), ..Record::of(measurement) });
+            output::json(out, &records.collect::<Vec<_>>())
+        }
+        Format::Csv => write_csv(out, &scored),
+    }
+}
+
+fn write_text(out: &mut dyn Write, edits: Option<String>, scored: &[(Measurement, Trials)]) -> Result {
+    let Some((first, _)) = scored.first() else { return Ok(()) };
+    let edits = edits.map(|edits| format!("After {edits}"));
+    writeln!(
+        out,
+        "{} (* is best)",
+        edits.into_iter().chain(first.census().into_iter().take(2)).collect::<Vec<_>>().join(" · ")
+    )?;
+    let entries: Vec<Entry> = scored
+        .iter()
+        .map(|(measurement, trials)| Entry { measurement: Some(measurement), trials: Some(trials) })
+        .collect();
+    let lines = scorecard::lines(&entries);
+    for (block, columns) in scored.chunks(COLUMNS).enumerate() {
+        let names = columns.iter().map(|(measurement, _)| format!("{} ", measurement.scenario().strategy));
+        let mut rows = vec![[String::new(), String::new()].into_iter().chain(names).collect::<Vec<_>>()];
+        for (place, line) in lines.iter().enumerate() {
+            let is_first = place == 0 || lines[place - 1].criterion != line.criterion;
+            let cells = line.cells.iter().flatten().skip(block * COLUMNS).take(COLUMNS);
+            let cells = cells.map(|cell| format!("{}{}", cell.text, if cell.is_best { '*' } else { ' ' }));
+            rows.push(
+                [if is_first { line.criterion } else { "" }.into(), line.label.clone()]
+                    .into_iter()
+                    .chain(cells)
+                    .collect(),
+            );
+        }
+        writeln!(out)?;
+        output::table(out, &[Align::Left; 2], &rows)?;
+    }
+    Ok(())
+}
+
+fn write_csv(out: &mut dyn Write, scored: &[(Measurement, Trials)]) -> Result {
+    let header = [
+        "strategy",
+        "keys",
+        "unplaced",
+        "peak",
+        "request_peak",
+        "moved",
+        "ideal",
+        "between_others",
+        "doubled_share",
+        "doubled_fair_share",
+        "worst_failure",
+        "peak_after_failure",
+        "lost_in_failure",
+        "lookup_steps",
+        "table_size",
+    ];
+    let rows = scored.iter().map(|(it, trials)| {
+        let (movement, doubled, failure) =
+            (it.movement.as_ref(), trials.double_weight.as_ref(), trials.worst_failure.as_ref());
+        (
+            (it.scenario().strategy.name(), it.keys, it.unplaced(), it.peak(Metric::Copies), it.peak(Metric::Requests)),
+            (movement.map(|it| it.moved), movement.map(|it| it.ideal), movement.and_then(|it| it.between_others)),
+            (doubled.map(|it| it.share), doubled.map(|it| it.fair_share)),
+            (failure.map(|it| Inert(&it.name)), failure.and_then(|it| it.peak), failure.map(|it| it.lost)),
+            (trials.lookup_steps, trials.table_size),
+        )
+    });
+    output::csv(out, &header, rows)
+}

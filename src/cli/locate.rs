@@ -1,0 +1,96 @@
+//! `ringlab locate`: each key's nodes, or each request's where a key file repeats keys.
+
+use std::{
+    borrow::Cow,
+    io::{self, Write},
+};
+
+use super::{
+    Result,
+    args::{Format, LocateArgs},
+    output::{self, Inert},
+};
+use crate::{
+    analysis::Lab,
+    scenario::{NodeIndex, Scenario, printable},
+    strategy::{Block, Placement},
+    workload::{KeyIndex, Workload, blocks},
+};
+
+pub fn run(args: &LocateArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
+    let scenario = args.scene.play(lab)?.1.scenario().clone();
+    let workload = lab.workload(&scenario);
+    let raw = |holders: &[NodeIndex]| -> Vec<&str> {
+        holders.iter().map(|node| scenario.nodes[node.get()].name.as_str()).collect()
+    };
+    match args.format {
+        Format::Text => {
+            let names: Vec<Cow<str>> = scenario.nodes.iter().map(|node| printable(node.name.as_str())).collect();
+            let mut line = String::new();
+            each_line(&scenario, &workload, lab, |key, holders| {
+                line.clear();
+                line.push_str(&printable(key));
+                for (copy, node) in holders.iter().enumerate() {
+                    line.extend([if copy == 0 { "\t" } else { "," }, &names[node.get()]]);
+                }
+                line.push_str(if holders.is_empty() { "\t-\n" } else { "\n" });
+                out.write_all(line.as_bytes())
+            })
+        }
+        Format::Csv => {
+            let mut writer = csv::Writer::from_writer(out);
+            writer.write_record(["key", "nodes"])?;
+            each_line(&scenario, &workload, lab, |key, holders| {
+                Ok(writer.serialize((Inert(key), Inert(raw(holders).join(","))))?)
+            })?;
+            Ok(writer.flush()?)
+        }
+        Format::Json => {
+            #[derive(serde::Serialize)]
+            struct Located<'a> {
+                key: &'a str,
+                nodes: Vec<&'a str>,
+            }
+            let mut opening = "[\n";
+            each_line(&scenario, &workload, lab, |key, holders| {
+                out.write_all(std::mem::replace(&mut opening, ",\n").as_bytes())?;
+                output::json_item(out, &Located { key, nodes: raw(holders) })
+            })?;
+            Ok(writeln!(out, "{}]", if opening == ",\n" { "\n" } else { "[" })?)
+        }
+    }
+}
+
+/// Calls `write` with each line's key and its nodes, of which an unplaced key has none.
+fn each_line(
+    scenario: &std::sync::Arc<Scenario>,
+    workload: &Workload,
+    lab: &Lab,
+    mut write: impl FnMut(&str, &[NodeIndex]) -> io::Result<()>,
+) -> Result {
+    let layout = lab.layout(scenario)?;
+    let mut written = Ok(());
+    let mut line = |key: KeyIndex, holders: &[NodeIndex]| {
+        if written.is_ok() {
+            written = write(&workload.name(key), if holders[0] == NodeIndex::NONE { &[] } else { holders });
+        }
+    };
+    let (has_repeats, block) = (scenario.keys.source.repeats().is_some(), &mut Block::default());
+    if has_repeats && layout.caps_requests() {
+        Placement::following_requests(&layout, workload, scenario.seed, &lab.watch, line)?;
+        return Ok(written?);
+    }
+    let placement = Placement::new(&layout, workload, scenario.seed, &lab.watch)?;
+    if has_repeats {
+        workload.requests.for_each(scenario.seed, &lab.watch, |key| {
+            placement.place(key..key + 1, block);
+            line(key, &block.holders);
+        })?;
+    } else {
+        for keys in blocks(0..workload.count()) {
+            placement.place(keys.clone(), block);
+            keys.zip(block.holders.chunks_exact(layout.copies())).for_each(|(key, holders)| line(key, holders));
+        }
+    }
+    Ok(written?)
+}

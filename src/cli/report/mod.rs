@@ -1,0 +1,145 @@
+//! `ringlab report`: loads, movement, and on request each edit and each arc.
+
+pub mod record;
+mod text;
+
+use std::io::Write;
+
+use super::{
+    Result,
+    args::{Format, ReportArgs},
+    output::{self, Inert},
+    progress,
+};
+use crate::{
+    analysis::{Change, Lab},
+    edit::Span,
+    lesson::{Cue, Lesson},
+};
+use record::{EditRecord, LessonStep, RangeRecord, Record};
+
+pub fn run(args: &ReportArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
+    let document = args.scene.document(lab)?;
+    let mut cue = args.scene.cue(&document)?;
+    let mut lesson_steps = Vec::new();
+    if let Some(lesson) = &document.lesson {
+        let last = cue.get_or_insert(Cue { step: lesson.steps.len() - 1, is_asking: false }).step;
+        lesson_steps = check(lesson, last, lab)?;
+    }
+    let span = args.scene.history(&document, cue, lab)?.span();
+    let outcome = progress::show(lab, "Placing", |lab| lab.observe(&span.change()))?;
+    let measurement = &outcome.measurement;
+    let draws = measurement.drawn_node().filter(|_| args.format != Format::Csv);
+    let draws = draws.map(|node| lab.spread_over_seeds(measurement.scenario(), node)).transpose()?;
+    let no_arcs = || format!("{} has no arcs, so there are no ranges to list", measurement.scenario().strategy);
+    let record = Record {
+        steps: args.steps.then(|| each_edit(&span, lab)).transpose()?,
+        ranges: args.ranges.then(|| RangeRecord::all(measurement).ok_or_else(no_arcs)).transpose()?,
+        cascades: span.edits.iter().filter_map(|applied| applied.cascade.as_deref()).collect(),
+        warnings: outcome.caption.warnings.iter().cloned().chain(draws).collect(),
+        lesson: lesson_steps,
+        ..Record::of(measurement)
+    };
+    match args.format {
+        Format::Text => text::write(out, &outcome, &record),
+        Format::Json => output::json(out, &record),
+        Format::Csv => write_csv(out, &record),
+    }
+}
+
+/// Plays every step through `last`. It fails with all the false claims, and the first step that cannot be played.
+fn check(lesson: &Lesson, last: usize, lab: &mut Lab) -> Result<Vec<LessonStep>> {
+    let (mut steps, mut faults) = (Vec::new(), Vec::new());
+    for cue in lesson.cues().take_while(|cue| cue.step <= last) {
+        match progress::show(lab, &format!("Step {}", cue.step + 1), |lab| lesson.stage(cue, lab)) {
+            Ok(_) if cue.is_asking => {}
+            Ok(stage) => {
+                faults.extend(stage.false_claims.iter().map(|claim| format!("step {}: {claim}", cue.step + 1)));
+                steps.push(LessonStep {
+                    step: cue.step + 1,
+                    text: stage.text,
+                    claims: lesson.steps[cue.step].claims.len(),
+                });
+            }
+            Err(error) => {
+                faults.push(error.to_string());
+                break;
+            }
+        }
+    }
+    if faults.is_empty() { Ok(steps) } else { Err(faults.join("\nringlab: ").into()) }
+}
+
+fn each_edit(span: &Span, lab: &mut Lab) -> Result<Vec<EditRecord>> {
+    let befores = std::iter::once(&span.start).chain(span.edits.iter().map(|applied| &applied.scenario));
+    let records = progress::each(
+        lab,
+        "Measuring each edit",
+        span.edits.len(),
+        span.edits.iter().zip(befores),
+        |lab, (applied, before)| {
+            let measurement = lab.measure(&Change::between(before.clone(), applied.scenario.clone()))?;
+            lab.keep(&measurement);
+            Ok(EditRecord::of(&applied.edit, &measurement))
+        },
+    );
+    records.into_iter().collect()
+}
+
+/// A CSV file holds one table: the ranges or the edits if they were asked for, and else the nodes.
+fn write_csv(out: &mut dyn Write, record: &Record) -> Result {
+    match (&record.ranges, &record.steps) {
+        (Some(_), Some(_)) => Err("CSV holds one table; give --steps or --ranges, not both".into()),
+        (Some(ranges), None) => output::csv(
+            out,
+            &["from", "to", "nodes"],
+            ranges.iter().map(|range| (range.from, range.to, Inert(range.nodes.join(",")))),
+        ),
+        (None, Some(steps)) => {
+            let header = ["edit", "moved", "ideal", "between_others", "requests_moved", "lost", "unplaced", "peak"];
+            let row = |it: &'_ EditRecord| {
+                (
+                    Inert(it.edit.clone()),
+                    it.moved,
+                    it.ideal,
+                    it.between_others,
+                    it.requests_moved,
+                    it.lost,
+                    it.unplaced,
+                    it.peak,
+                )
+            };
+            output::csv(out, &header, steps.iter().map(row))
+        }
+        (None, None) => {
+            let header = [
+                "name",
+                "weight",
+                "zone",
+                "down",
+                "keys",
+                "copies",
+                "requests",
+                "fair_share",
+                "ring_share",
+                "copies_before",
+            ];
+            let rows = record.nodes.iter().map(|it| {
+                let (name, zone) = (Inert(it.name), it.zone.map(Inert));
+                (
+                    name,
+                    it.weight,
+                    zone,
+                    it.down,
+                    it.keys,
+                    it.copies,
+                    it.requests,
+                    it.fair_share,
+                    it.ring_share,
+                    it.copies_before,
+                )
+            });
+            output::csv(out, &header, rows)
+        }
+    }
+}

@@ -1,0 +1,196 @@
+//! A report as plain data. The names of the fields are the JSON's, and programs rely on them.
+
+use serde::{Serialize, Serializer};
+
+use crate::{
+    analysis::{Flow, Measurement, Metric, Movement, RowIndex, scorecard::Trials},
+    edit::{Cascade, Edit},
+    scenario::Name,
+    strategy,
+};
+
+#[derive(Serialize)]
+pub struct Record<'a> {
+    pub strategy: &'static str,
+    pub keys: u64,
+    pub requests: u64,
+    pub unplaced: u64,
+    /// Keys with no copy on a node that is up.
+    pub unavailable: u64,
+    pub copies_wanted: u64,
+    pub copies_per_key: usize,
+    pub peak: Option<f64>,
+    pub request_peak: Option<f64>,
+    pub nodes: Vec<NodeRecord<'a>>,
+    pub movement: Option<MovementRecord<'a>>,
+    pub warnings: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub cascades: Vec<&'a Cascade>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub steps: Option<Vec<EditRecord>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub ranges: Option<Vec<RangeRecord<'a>>>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub lesson: Vec<LessonStep>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub scorecard: Option<&'a Trials>,
+}
+
+#[derive(Serialize)]
+pub struct NodeRecord<'a> {
+    pub name: &'a str,
+    pub weight: f64,
+    pub zone: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub dc: Option<&'a str>,
+    pub down: bool,
+    pub keys: u64,
+    pub copies: u64,
+    pub requests: u64,
+    pub fair_share: f64,
+    pub ring_share: Option<f64>,
+    pub copies_before: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cap: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub bytes: Option<f64>,
+}
+
+#[derive(Serialize)]
+pub struct MovementRecord<'a> {
+    moved: u64,
+    ideal: f64,
+    between_others: Option<u64>,
+    requests_moved: u64,
+    lost: u64,
+    below_majority: u64,
+    to_recopy: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    bytes: Option<f64>,
+    flows: Flows<'a>,
+}
+
+/// Written as they are named, as there can be tens of millions.
+struct Flows<'a>(&'a Measurement, &'a [Flow]);
+
+impl Serialize for Flows<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        #[derive(Serialize)]
+        struct Named<'a> {
+            from: Option<&'a str>,
+            to: Option<&'a str>,
+            keys: u64,
+        }
+        let name = |row: Option<RowIndex>| row.map(|row| self.0.rows[row].name.as_str());
+        serializer.collect_seq(self.1.iter().map(|flow| Named {
+            from: name(flow.from()),
+            to: name(flow.to()),
+            keys: flow.keys(),
+        }))
+    }
+}
+
+/// One edit, measured alone.
+#[derive(Serialize)]
+pub struct EditRecord {
+    pub edit: String,
+    pub moved: u64,
+    #[serde(skip)]
+    pub out_of: u64,
+    pub ideal: f64,
+    pub between_others: Option<u64>,
+    pub requests_moved: u64,
+    pub lost: u64,
+    pub unplaced: u64,
+    pub peak: Option<f64>,
+}
+
+/// The positions after `from`, up to and including `to`.
+#[derive(Serialize)]
+pub struct RangeRecord<'a> {
+    pub from: i128,
+    pub to: i128,
+    pub node: Option<&'a str>,
+    /// With the further copies.
+    pub nodes: Vec<&'a str>,
+}
+
+#[derive(Serialize)]
+pub struct LessonStep {
+    pub step: usize,
+    pub text: String,
+    /// How many it makes. All of them hold.
+    pub claims: usize,
+}
+
+impl<'a> Record<'a> {
+    pub fn of(measurement: &'a Measurement) -> Self {
+        let nodes = measurement.nodes().enumerate().map(|(index, (node, row))| NodeRecord {
+            name: node.name.as_str(),
+            weight: node.weight.get(),
+            zone: node.zone.as_ref().map(Name::as_str),
+            dc: node.dc.as_ref().map(Name::as_str),
+            down: node.down,
+            keys: row.now.keys,
+            copies: row.now.copies,
+            requests: row.now.requests,
+            fair_share: row.fair_share,
+            ring_share: measurement.ring_share(index),
+            copies_before: row.before.copies,
+            cap: row.cap,
+            bytes: measurement.bytes(row.now.copies),
+        });
+        let movement = |movement: &'a Movement| MovementRecord {
+            moved: movement.moved,
+            ideal: movement.ideal,
+            between_others: movement.between_others,
+            requests_moved: movement.requests_moved,
+            lost: movement.lost,
+            below_majority: movement.below_majority,
+            to_recopy: movement.to_recopy,
+            bytes: measurement.bytes(movement.moved),
+            flows: Flows(measurement, &movement.flows),
+        };
+        Self {
+            strategy: measurement.scenario().strategy.name(),
+            keys: measurement.keys,
+            requests: measurement.requests,
+            unplaced: measurement.unplaced(),
+            unavailable: measurement.stranded,
+            copies_wanted: strategy::wanted_copies(measurement.scenario()),
+            copies_per_key: measurement.layout.copies(),
+            peak: measurement.peak(Metric::Copies),
+            request_peak: measurement.peak(Metric::Requests),
+            nodes: nodes.collect(),
+            movement: measurement.movement.as_ref().map(movement),
+            warnings: Vec::new(),
+            cascades: Vec::new(),
+            steps: None,
+            ranges: None,
+            lesson: Vec::new(),
+            scorecard: None,
+        }
+    }
+}
+
+impl EditRecord {
+    pub fn of(edit: &Edit, measurement: &Measurement) -> Self {
+        let Movement { moved, ideal, between_others, requests_moved, lost, out_of, .. } =
+            measurement.movement.clone().unwrap_or_default();
+        let (unplaced, peak) = (measurement.unplaced(), measurement.peak(Metric::Copies));
+        Self { edit: edit.line(), moved, out_of, ideal, between_others, requests_moved, lost, unplaced, peak }
+    }
+}
+
+impl<'a> RangeRecord<'a> {
+    /// `None` if the strategy has no arcs.
+    pub fn all(measurement: &'a Measurement) -> Option<Vec<Self>> {
+        let (layout, space) = (&measurement.layout, measurement.layout.space());
+        let ranges = layout.arcs()?.map(|arc| {
+            let nodes: Vec<&str> =
+                layout.holders(arc).iter().map(|node| measurement.rows[node.get()].name.as_str()).collect();
+            Self { from: space.number(arc.from), to: space.number(arc.to), node: nodes.first().copied(), nodes }
+        });
+        Some(ranges.collect())
+    }
+}

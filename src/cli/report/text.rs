@@ -1,0 +1,181 @@
+//! A report for people to read.
+
+use std::io::Write;
+
+use super::record::{EditRecord, Record};
+use crate::{
+    analysis::{
+        Measurement, Metric, Movement, Outcome, Presence, Row,
+        format::{capitalised, change, counted, grouped, part, percent, times},
+    },
+    cli::{
+        Result,
+        output::{
+            Align::{Left, Right},
+            paragraph, table,
+        },
+    },
+    scenario::printable,
+    screen::draw::plain_bar,
+};
+
+const BAR_WIDTH: usize = 24;
+const MOST_FLOWS: usize = 20;
+
+pub fn write(out: &mut dyn Write, outcome: &Outcome, record: &Record) -> Result {
+    let (measurement, caption) = (&outcome.measurement, &outcome.caption);
+    for step in &record.lesson {
+        let claims = if step.claims > 0 {
+            format!(" ({} checked)", counted(step.claims as u64, "claim"))
+        } else {
+            String::new()
+        };
+        paragraph(out, &format!("Step {}{claims}: {}\n", step.step, step.text))?;
+    }
+    let scenario = measurement.scenario();
+    let title = Some(printable(&scenario.title).into_owned()).filter(|title| !title.is_empty());
+    let heading: Vec<String> =
+        title.into_iter().chain([scenario.strategy.to_string()]).chain(measurement.census()).collect();
+    writeln!(out, "{}\n", heading.join(" · "))?;
+    loads(out, measurement)?;
+    let request_peak = format!(", request peak {}", times(record.request_peak));
+    let request_peak = if measurement.has_even_requests { "" } else { &request_peak };
+    writeln!(
+        out,
+        "\nPeak {} the fair share (│){request_peak}; {} unplaced.",
+        times(record.peak),
+        grouped(record.unplaced)
+    )?;
+    for hot in &outcome.hot_keys {
+        let share = percent(part(hot.requests, measurement.requests));
+        writeln!(
+            out,
+            "  {} gets {share} of the requests; its owner is {}",
+            hot.dot.name,
+            measurement.name(hot.dot.owner)
+        )?;
+    }
+    if let Some(movement) = &measurement.movement {
+        flows(out, measurement, movement)?;
+    }
+    for cascade in &record.cascades {
+        writeln!(out, "\nCascade")?;
+        for (round, names) in cascade.rounds.iter().enumerate() {
+            paragraph(
+                out,
+                &format!(
+                    "  round {}: {}",
+                    round + 1,
+                    names.iter().map(ToString::to_string).collect::<Vec<_>>().join(", ")
+                ),
+            )?;
+        }
+        paragraph(out, &cascade.verdict())?;
+    }
+    if let Some(steps) = &record.steps {
+        edits(out, steps)?;
+    }
+    if let Some(ranges) = &record.ranges {
+        writeln!(out)?;
+        for range in ranges {
+            let nodes = if range.nodes.is_empty() { "-".into() } else { range.nodes.join(",") };
+            writeln!(out, "({}, {}]\t{}", range.from, range.to, printable(&nodes))?;
+        }
+    }
+    let cure = caption.cure.map_or(String::new(), |cure| format!(" Try --strategy {cure}."));
+    paragraph(out, &format!("\n{}{cure}", caption.story))?;
+    record.warnings.iter().try_for_each(|warning| paragraph(out, warning))
+}
+
+fn loads(out: &mut dyn Write, measurement: &Measurement) -> Result {
+    let metric = Metric::Copies;
+    let fair = |row: &Row| row.fair_share * measurement.placed.copies as f64;
+    let scale = measurement.rows.iter().map(|row| fair(row).max(row.now.copies as f64)).fold(1.0, f64::max) * 1.001;
+    let header = [
+        "node", "zone", "weight", "", "keys", "copies", "requests", "data", "share", "fair", "÷ fair", "cap", "change",
+    ];
+    let mut zones = vec![String::new(); measurement.rows.len()];
+    for zone in measurement.scenario().zones() {
+        zone.members.iter().for_each(|member| zones[member.get()].clone_from(&zone.label));
+    }
+    let row = |((index, row), zone): ((usize, &Row), String)| {
+        let only_if = |is_shown: bool, text: String| if is_shown { text } else { String::new() };
+        vec![
+            row.name.to_string(),
+            zone,
+            match row.presence {
+                Presence::Removed => "gone".into(),
+                Presence::Down => "down".into(),
+                _ => measurement.scenario().nodes[index].weight.to_string(),
+            },
+            plain_bar(row.now.copies as f64 / scale, Some(fair(row) / scale).filter(|&fair| fair > 0.0), BAR_WIDTH),
+            grouped(row.now.keys),
+            only_if(measurement.has_copies(), grouped(row.now.copies)),
+            only_if(!measurement.has_even_requests, grouped(row.now.requests)),
+            measurement.bytes_in_words(row.now.copies).unwrap_or_default(),
+            percent(part(row.now.copies, measurement.placed.copies)),
+            percent(row.fair_share),
+            times(measurement.fullness(row, metric)),
+            row.cap.map(grouped).unwrap_or_default(),
+            only_if(measurement.movement.is_some(), change(row.before.copies, row.now.copies)),
+        ]
+    };
+    let rows = measurement.rows.iter().enumerate().zip(zones).map(row);
+    table(
+        out,
+        &[Left, Left, Right, Left],
+        &std::iter::once(header.map(String::from).into()).chain(rows).collect::<Vec<_>>(),
+    )
+}
+
+fn flows(out: &mut dyn Write, measurement: &Measurement, movement: &Movement) -> Result {
+    let bytes = measurement.bytes_in_words(movement.moved).map_or(String::new(), |bytes| format!(", {bytes}"));
+    let others =
+        movement.between_others.map_or(String::new(), |others| format!("; {} between other nodes", grouped(others)));
+    let requests = format!("; {} moved", counted(movement.requests_moved, "request"));
+    writeln!(
+        out,
+        "\n{}: {} moved ({}{bytes}), ideal {} ({}){others}{}.",
+        capitalised(&measurement.change.difference().headline()),
+        measurement.copies_in_words(movement.moved),
+        movement.percent(movement.moved as f64),
+        grouped(movement.ideal.round() as u64),
+        movement.percent(movement.ideal),
+        if measurement.has_even_requests { "" } else { &requests },
+    )?;
+    let rows = movement.flows.iter().take(MOST_FLOWS).map(|flow| {
+        vec![
+            format!("  {}", measurement.name(flow.from())),
+            "→".into(),
+            measurement.name(flow.to()),
+            grouped(flow.keys()),
+        ]
+    });
+    table(out, &[Left; 3], &rows.collect::<Vec<_>>())?;
+    if movement.flows.len() > MOST_FLOWS {
+        writeln!(
+            out,
+            "  and {} more; --format json lists them all",
+            grouped((movement.flows.len() - MOST_FLOWS) as u64)
+        )?;
+    }
+    Ok(())
+}
+
+fn edits(out: &mut dyn Write, steps: &[EditRecord]) -> Result {
+    let header = ["edit", "moved", "", "ideal", "between others", "lost", "unplaced", "peak"].map(String::from).into();
+    let row = |step: &EditRecord| {
+        vec![
+            printable(&step.edit).into_owned(),
+            grouped(step.moved),
+            percent(part(step.moved, step.out_of)),
+            grouped(step.ideal.round() as u64),
+            step.between_others.map_or("–".into(), grouped),
+            grouped(step.lost),
+            grouped(step.unplaced),
+            times(step.peak),
+        ]
+    };
+    writeln!(out)?;
+    table(out, &[Left], &std::iter::once(header).chain(steps.iter().map(row)).collect::<Vec<_>>())
+}

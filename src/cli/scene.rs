@@ -1,0 +1,162 @@
+//! From the arguments to a scene: a source, the options that override it, and then the edits.
+
+use std::{str::FromStr, sync::Arc};
+
+use super::{Result, args::SceneArgs, progress};
+use crate::{
+    analysis::Lab,
+    edit::History,
+    file::{self, Document, Source, SystemOptions, presets},
+    lesson::{Cue, Lesson},
+    scenario::{self, Error, Keys, Name, Node, Position, Scenario, limits, number::parse_count, printable},
+    strategy,
+};
+
+/// The value of `--nodes`.
+#[derive(Clone)]
+pub enum NodeList {
+    Count(u64),
+    Named(Vec<Node>),
+}
+
+impl FromStr for NodeList {
+    type Err = Error;
+
+    /// A name given twice, as in `A@0,A@32`, is one node with two points.
+    fn from_str(text: &str) -> scenario::Result<Self> {
+        if let Ok(count) = parse_count(text) {
+            return Ok(Self::Count(count));
+        }
+        if text.trim().parse::<f64>().is_ok_and(f64::is_finite) {
+            return parse_count(text).map(Self::Count);
+        }
+        let mut nodes: Vec<Node> = Vec::new();
+        for item in text.split(',').map(str::trim) {
+            let (name, at) = item.rsplit_once('@').map_or((item, None), |(name, at)| (name, Some(at)));
+            let at = at.map(|at| {
+                parse_count(at).map_err(|_| Error::Invalid(format!("'{}' is not a position", printable(at))))
+            });
+            let (name, at) = (Name::new(name.trim())?, at.transpose()?.map(Position));
+            match (nodes.iter_mut().find(|node| at.is_some() && node.name == name), at) {
+                (Some(node), Some(at)) => node.at = [&node.at[..], &[at]].concat().into(),
+                _ => nodes.push(Node { at: at.into_iter().collect(), ..Node::new(name) }),
+            }
+        }
+        Ok(Self::Named(nodes))
+    }
+}
+
+impl SceneArgs {
+    /// `None` if the scene comes from `--nodes` alone.
+    pub fn source(&self) -> Result<Option<Source>> {
+        let Some(path) = &self.source else {
+            return Ok(self.nodes.is_none().then_some(Source::Preset(presets::OPENING)));
+        };
+        if file::is_standard_input(path) && self.keys_file.as_deref().is_some_and(file::is_standard_input) {
+            return Err("standard input can give the scene or the keys, but not both".into());
+        }
+        Ok(Some(match self.from {
+            Some(system) => {
+                Source::System(path.clone(), SystemOptions { system, pool: self.pool.clone(), replicas: self.replicas })
+            }
+            None => Source::named(path)?,
+        }))
+    }
+
+    /// The source with the options laid over it. `piped_keys` stands in for standard input, once that has been read.
+    pub fn load(&self, source: Option<&Source>, piped_keys: Option<&Keys>) -> file::Result<Document> {
+        let document = source.map_or_else(|| Ok(Scenario::default().into()), Source::load)?;
+        let mut scenario = Scenario::clone(&document.scenario);
+        self.override_settings(&mut scenario)?;
+        // Before the keys, so that a refusal does not wait for a large file.
+        strategy::check(&scenario)?;
+        if let Some(path) = &self.keys_file {
+            scenario.keys = match piped_keys.filter(|_| file::is_standard_input(path)) {
+                Some(keys) => keys.clone(),
+                None => Keys::from_lines(file::read_keys(path)?),
+            };
+            strategy::check(&scenario)?;
+        }
+        if self.source.is_none() && scenario != *document.scenario {
+            // The opening scene's words are true only of that scene.
+            scenario.about.clear();
+        }
+        let scenario = Arc::new(scenario);
+        let lesson =
+            document.lesson.map(|lesson| Arc::new(Lesson { start: scenario.clone(), ..Lesson::clone(&lesson) }));
+        Ok(Document { scenario, lesson })
+    }
+
+    fn override_settings(&self, scenario: &mut Scenario) -> scenario::Result<()> {
+        if let Some(list) = &self.nodes {
+            let fresh = match list {
+                NodeList::Count(count) => Scenario::numbered(*count)?,
+                NodeList::Named(nodes) => Scenario::new(nodes.clone()),
+            };
+            if fresh.nodes.iter().any(|node| !node.at.is_empty()) {
+                scenario.vnodes = fresh.vnodes;
+            }
+            scenario.nodes = fresh.nodes;
+        }
+        if let Some(zones) = self.zones {
+            limits::ZONES.check(zones)?;
+            for (node, number) in scenario.nodes.iter_mut().zip(0u64..) {
+                node.zone =
+                    number.checked_rem(zones).map(|zone| Name::new(&format!("zone-{}", zone + 1))).transpose()?;
+            }
+        }
+        if let Some(vnodes) = self.vnodes {
+            scenario.set_vnodes(vnodes);
+        }
+        scenario.strategy = self.strategy.unwrap_or(scenario.strategy);
+        scenario.ring_size = self.ring_size.or(scenario.ring_size);
+        scenario.limit = self.limit.unwrap_or(scenario.limit);
+        scenario.replicas = self.replicas.unwrap_or(scenario.replicas);
+        scenario.headroom = self.headroom.unwrap_or(scenario.headroom);
+        scenario.skew = self.skew.unwrap_or(scenario.skew);
+        scenario.seed = self.seed.unwrap_or(scenario.seed);
+        scenario.data_size = self.data_size.clone().or(scenario.data_size.take());
+        if self.keys.is_some() || self.keys_file.is_some() {
+            scenario.keys = Keys::generated(self.keys.unwrap_or(0));
+        }
+        Ok(())
+    }
+
+    pub fn document(&self, lab: &mut Lab) -> Result<Document> {
+        progress::show(lab, "Reading", |_| Ok(self.load(self.source()?.as_ref(), None)?))
+    }
+
+    /// The end of the step that `--step` names.
+    pub fn cue(&self, document: &Document) -> Result<Option<Cue>> {
+        match (self.step, document.lesson.as_ref().map(|lesson| lesson.steps.len())) {
+            (None, _) => Ok(None),
+            (Some(step), Some(steps)) if (1..=steps).contains(&step) => {
+                Ok(Some(Cue { step: step - 1, is_asking: false }))
+            }
+            (Some(step), Some(steps)) => Err(format!("there is no step {step}; this lesson has 1 to {steps}").into()),
+            (Some(_), None) => Err("--step is for lessons, and this scenario has no steps".into()),
+        }
+    }
+
+    /// The scene at `cue`, and then the edits as one change.
+    pub fn history(&self, document: &Document, cue: Option<Cue>, lab: &mut Lab) -> Result<History> {
+        let history = match document.lesson.as_ref().zip(cue) {
+            Some((lesson, cue)) => lesson.stage(cue, lab)?.history,
+            None => History::new(document.scenario.clone()),
+        };
+        self.edit(history, lab)
+    }
+
+    pub fn edit(&self, mut history: History, lab: &mut Lab) -> Result<History> {
+        progress::show(lab, "Editing", |lab| {
+            history.apply_together(&self.edits, lab).map_err(|(edit, error)| format!("--do '{edit}': {error}"))
+        })?;
+        Ok(history)
+    }
+
+    pub fn play(&self, lab: &mut Lab) -> Result<(Document, History)> {
+        let document = self.document(lab)?;
+        let history = self.history(&document, self.cue(&document)?, lab)?;
+        Ok((document, history))
+    }
+}

@@ -1,0 +1,77 @@
+//! `ringlab sweep`: one figure against one setting, over many seeds.
+
+use std::io::Write;
+
+use super::{
+    Result,
+    args::{Format, SweepArgs},
+    output::{self, Align},
+    progress,
+};
+use crate::{
+    analysis::{
+        Lab,
+        format::counted,
+        sweep::{Figure, Plan, Point},
+    },
+    scenario,
+    screen::draw::plain_bar,
+};
+
+pub fn run(args: &SweepArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
+    let (_, history) = args.scene.play(lab)?;
+    let plan = Plan::new(history.scenario(), args.against, args.figure, &args.values)?;
+    let seeds = if plan.varies() { args.seeds } else { 1 };
+    let batch = rayon::current_num_threads().max(seeds as usize / 50);
+    let firsts = (0..seeds).step_by(batch);
+    let runs = progress::each(lab, "Sweeping", firsts.clone().count(), firsts, |lab, first| {
+        lab.sweep(&plan, first..seeds.min(first + batch as u64))
+    });
+    let points = plan.summarise(&runs.into_iter().collect::<scenario::Result<Vec<_>>>()?.concat());
+    let verdict = plan.verdict(&points, args.within.get() / 100.0);
+    match args.format {
+        Format::Text => {
+            writeln!(
+                out,
+                "{} · {} · {}\n",
+                plan.title(),
+                counted(plan.scenario.keys.most(), "key"),
+                counted(seeds, "seed")
+            )?;
+            write_table(out, &plan, &points)?;
+            output::paragraph(out, &format!("\n{verdict}"))
+        }
+        Format::Json => {
+            let (strategy, against, figure) = (plan.scenario.strategy.name(), plan.axis.name(), plan.figure.name());
+            let present = plan.present;
+            output::json(
+                out,
+                &serde_json::json!({
+                    "strategy": strategy, "against": against, "figure": figure, "seeds": seeds, "present": present,
+                    "points": points, "verdict": verdict,
+                }),
+            )
+        }
+        Format::Csv => {
+            output::csv(out, &[plan.axis.name(), "mean", "min", "p10", "median", "p90", "max", "theory"], points)
+        }
+    }
+}
+
+fn write_table(out: &mut dyn Write, plan: &Plan, points: &[Point]) -> Result {
+    let floor = if plan.figure == Figure::Peak { 1.0 } else { 0.0 };
+    let scale = points.iter().map(|point| point.median - floor).fold(1e-9, f64::max);
+    let header = [plan.axis.name(), "1 in 10", "median", "9 in 10", "theory", "", ""].map(String::from).into();
+    let row = |point: &Point| {
+        let figures = [Some(point.p10), Some(point.median), Some(point.p90), point.theory];
+        let figures = figures.map(|figure| figure.map(|figure| plan.figure.show(figure)).unwrap_or_default());
+        let now = if Some(point.value) == plan.present { "← now" } else { "" };
+        [
+            &[plan.axis.show(point.value)][..],
+            &figures,
+            &[plain_bar((point.median - floor) / scale, None, 30), now.into()],
+        ]
+        .concat()
+    };
+    output::table(out, &[Align::Right], &std::iter::once(header).chain(points.iter().map(row)).collect::<Vec<_>>())
+}

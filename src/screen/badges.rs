@@ -1,0 +1,103 @@
+//! Each node's colour and tag, which it keeps while others come and go.
+
+use std::collections::{HashMap, HashSet};
+
+use super::theme::HUES;
+use crate::scenario::{Name, Scenario};
+
+/// How a node is told apart: by colour, and for those who cannot see it, by a short tag.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(super) struct Badge {
+    pub hue: usize,
+    /// ASCII, and no other node's.
+    pub tag: String,
+}
+
+static UNKNOWN: Badge = Badge { hue: 0, tag: String::new() };
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Badges {
+    by_name: HashMap<Name, Badge>,
+    tags: HashSet<String>,
+    /// How many of the tags A, B, … AA, AB, … are known to be taken.
+    spare_tags_used: usize,
+}
+
+impl Badges {
+    pub fn of(scenario: &Scenario) -> Self {
+        let mut badges = Self::default();
+        badges.admit(scenario.nodes.iter().map(|node| &node.name));
+        badges
+    }
+
+    pub fn get(&self, name: &Name) -> &Badge {
+        self.by_name.get(name).unwrap_or(&UNKNOWN)
+    }
+
+    /// Gives a badge to each of `names` that has none, in the colour that is rarest among them.
+    pub fn admit<'a>(&mut self, names: impl Iterator<Item = &'a Name>) {
+        let (mut uses, mut newcomers) = ([0usize; HUES], Vec::new());
+        for name in names {
+            match self.by_name.get(name) {
+                Some(badge) => uses[badge.hue] += 1,
+                None => newcomers.push(name),
+            }
+        }
+        for name in newcomers {
+            let hue = (0..HUES).min_by_key(|&hue| uses[hue]).unwrap_or(0);
+            uses[hue] += 1;
+            let tag = self.free_tag(name);
+            self.by_name.insert(name.clone(), Badge { hue, tag });
+        }
+    }
+
+    /// The number that ends its host or port, or else its initial, or else the next letters.
+    fn free_tag(&mut self, name: &Name) -> String {
+        let (host, port) = name.host_and_port();
+        let number = |text: &str| {
+            let digits = text.rsplit(|c: char| !c.is_ascii_digit()).find(|digits| !digits.is_empty())?;
+            digits.parse::<u16>().ok().map(|number| number.to_string())
+        };
+        let initial = host.chars().next().filter(char::is_ascii_alphabetic).map(|c| c.to_ascii_uppercase().into());
+        let own = [number(host), number(&port[port.len().saturating_sub(2)..]), initial];
+        let spare = std::iter::repeat_with(|| {
+            self.spare_tags_used += 1;
+            letters(self.spare_tags_used)
+        });
+        own.into_iter().flatten().chain(spare).find(|tag| self.tags.insert(tag.clone())).unwrap_or_default()
+    }
+}
+
+/// 1 is A, 27 is AA.
+fn letters(number: usize) -> String {
+    match number.checked_sub(1) {
+        None => String::new(),
+        Some(index) => format!("{}{}", letters(index / 26), char::from(b'A' + (index % 26) as u8)),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn names(list: &[&str]) -> Vec<Name> {
+        list.iter().map(|name| Name::new(name).unwrap()).collect()
+    }
+
+    #[test]
+    fn tags_come_from_names_and_never_repeat() {
+        let names = names(&["alder", "ash", "web07", "10.0.1.5:11211", "10.0.1.5:11212", "東京"]);
+        let mut badges = Badges::default();
+        badges.admit(names.iter());
+        assert_eq!(names.iter().map(|name| &badges.get(name).tag).collect::<Vec<_>>(), ["A", "B", "7", "5", "12", "C"]);
+    }
+
+    #[test]
+    fn a_node_keeps_its_colour_and_a_newcomer_takes_a_free_one() {
+        let mut badges = Badges::default();
+        badges.admit(names(&["a", "b", "c"]).iter());
+        let later = names(&["c", "a", "d"]);
+        badges.admit(later.iter());
+        assert_eq!(later.iter().map(|name| badges.get(name).hue).collect::<Vec<_>>(), [2, 0, 1]);
+    }
+}

@@ -1,0 +1,235 @@
+//! The words under the view: a prompt, a message, a lesson's step, or what just happened.
+
+use ratatui::{
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+};
+
+use super::{BOLD, Ink, Painter, sweep, text};
+use crate::{
+    analysis::{
+        Measurement,
+        format::{capitalised, percent},
+    },
+    lesson::View,
+    scenario::{Strategy, printable},
+    screen::{
+        Answer, Explorer, Notice,
+        course::{Course, Words},
+        jobs::Task,
+        keys::Subject,
+        overlay::{Overlay, Prompt},
+    },
+};
+
+/// Draws at the foot of `area`, and returns the room above. Its height changes as seldom as it can,
+/// as the ring is sized by the rest.
+pub fn draw(explorer: &Explorer, painter: &mut Painter, area: Rect) -> Rect {
+    let mut writer = Writer {
+        ink: painter.ink,
+        width: area.width,
+        measurement: explorer.shown.as_ref().map(|shown| &shown.outcome.measurement),
+        lines: Vec::new(),
+    };
+    let lesson = explorer.scene.course.as_ref().and_then(|course| Some((course, course.words.as_ref()?)));
+    match &explorer.overlay {
+        Some(Overlay::Prompt(prompt)) => writer.prompt(prompt, explorer),
+        Some(Overlay::Confirm(save)) => {
+            let question =
+                format!("{} is there already. Replace it? Any comments in it will be lost.", save.path.display());
+            writer.paragraph(&printable(&question), writer.ink.theme.caution());
+        }
+        _ => {
+            writer.notice(explorer);
+            match lesson {
+                Some((course, words)) if !explorer.has_strayed() && explorer.playback.round().is_none() => {
+                    writer.step(course, words);
+                }
+                _ if matches!(explorer.notice, Some(Notice::Refused(_))) => {}
+                _ => writer.happening(explorer),
+            }
+        }
+    }
+    let usual = match lesson {
+        Some(_) if area.width < 110 => 5,
+        Some(_) => 4,
+        None if explorer.focus.view == View::Compare && explorer.overlay.is_none() => 0,
+        None => 2,
+    };
+    let rows = (writer.lines.len() as u16).clamp(usual, (area.height / 2).max(usual));
+    let (body, mut foot) = text::split_bottom(area, rows + u16::from(lesson.is_some()));
+    if let Some((course, words)) = lesson {
+        let place = format!("{} of {}", words.cue.step + 1, course.lesson.steps.len());
+        let notes = match (&course.lesson.next, explorer.has_strayed()) {
+            (_, true) => vec![format!("your own edits · Backspace rejoins · {place}"), "Backspace rejoins".into()],
+            (Some(next), _) if course.is_at_end() => vec![format!("Space opens {} · {place}", printable(next)), place],
+            _ => vec![place],
+        };
+        let title = Some(printable(&course.lesson.start.title)).filter(|title| !title.is_empty());
+        foot = painter.heading(foot, title.as_deref().unwrap_or("Lesson"), &notes);
+    }
+    painter.lines(foot, writer.lines);
+    body
+}
+
+struct Writer<'a> {
+    ink: Ink<'a>,
+    width: u16,
+    measurement: Option<&'a Measurement>,
+    lines: Vec<Line<'static>>,
+}
+
+impl Writer<'_> {
+    /// Wraps `words`, with nodes' names in their colours.
+    fn paragraph(&mut self, words: &str, style: Style) {
+        let node = |word: &str| {
+            let name = word.trim_end_matches([' ', '.', ',', ';', ':', '?']).trim_end_matches("'s");
+            // A node called A is not worth colouring every article for.
+            let row = self.measurement.filter(|_| name.len() > 1 && style.fg.is_none())?.row_named(name)?;
+            Some((name.len(), self.ink.row_hue(self.measurement?, Some(row)).full))
+        };
+        let spans = |word: &str| {
+            let (length, colour) = node(word).unwrap_or_default();
+            [
+                Span::styled(word[..length].to_owned(), style.patch(colour)),
+                Span::styled(word[length..].to_owned(), style),
+            ]
+        };
+        let lines = text::wrap(words, self.width).into_iter().filter(|line| !line.is_empty());
+        let lines: Vec<Line> = lines.map(|line| line.split_inclusive(' ').flat_map(spans).collect()).collect();
+        self.lines.extend(lines);
+    }
+
+    fn notice(&mut self, explorer: &Explorer) {
+        let theme = self.ink.theme;
+        match &explorer.notice {
+            Some(Notice::Refused(why)) => {
+                // What follows the first line quotes a file, and must keep its columns.
+                let (message, excerpt) = why.split_once('\n').unwrap_or((why, ""));
+                self.paragraph(&format!("✗ {message}"), theme.alarm().bold());
+                self.lines.extend(excerpt.lines().map(|line| Line::from(line.to_owned())));
+            }
+            Some(Notice::Done(what)) => self.paragraph(what, BOLD),
+            None => {}
+        }
+        if explorer.is_stale() && explorer.shown.is_some() && explorer.playback.round().is_none() {
+            let progress = percent((explorer.playback.progress * 100.0).floor() / 100.0).replace(".0", "");
+            self.paragraph(&format!("Measuring… {progress}. The figures are stale."), theme.caution());
+        }
+    }
+
+    fn happening(&mut self, explorer: &Explorer) {
+        let Some(shown) = &explorer.shown else { return };
+        let (caption, theme) = (&shown.outcome.caption, self.ink.theme);
+        if let Some((round, _)) = explorer.playback.round() {
+            return self.paragraph(&round, BOLD);
+        }
+        match explorer.focus.view {
+            _ if explorer.is_stale() => return,
+            View::Compare => return,
+            View::Sweep => return self.paragraph(&sweep::verdict(explorer), Style::new()),
+            View::Explore | View::Flows => {}
+        }
+        let about = &shown.span.start.about;
+        let story = match (&shown.span.edits[..], caption.cure) {
+            ([], _) if !about.is_empty() && explorer.scene.course.is_none() => printable(about).into_owned(),
+            ([.., last], _) if let Some(cascade) = &last.cascade => cascade.verdict(),
+            (_, Some(cure)) => format!("{} {} to make it count.", caption.story, way_to(cure)),
+            _ => caption.story.clone(),
+        };
+        self.paragraph(&story, Style::new());
+        let draws = shown
+            .outcome
+            .measurement
+            .drawn_node()
+            .and_then(|node| explorer.answers.get(&shown.span, &Task::Draws(node)));
+        let draws = if let Some(Ok(Answer::Sentence(sentence))) = draws { Some(sentence) } else { None };
+        self.paragraph(&caption.warnings.iter().chain(draws).cloned().collect::<Vec<_>>().join(" "), theme.caution());
+    }
+
+    fn step(&mut self, course: &Course, words: &Words) {
+        let theme = self.ink.theme;
+        match &course.lesson.steps[words.cue.step].ask {
+            Some(ask) if words.cue.is_asking => {
+                self.paragraph(&words.text, BOLD);
+                let choice = |(choice, number): (&String, usize)| {
+                    let key = Span::styled(format!(" {number} "), theme.accent().full.reversed().bold());
+                    Line::from(vec![key, format!(" {}    ", printable(choice)).into()])
+                };
+                let choices: Vec<Line> = ask.choices.iter().zip(1..).map(choice).collect();
+                if choices.iter().map(Line::width).sum::<usize>() <= usize::from(self.width) + 4 {
+                    self.lines.extend([Line::default(), choices.into_iter().flatten().collect()]);
+                } else {
+                    self.lines.extend(choices);
+                }
+            }
+            ask => {
+                if let Some(ask) = ask {
+                    let answer = printable(&ask.choices[ask.answer - 1]);
+                    let (opening, style) = match course.choice {
+                        None => ("The answer", theme.accent().full),
+                        Some(choice) if choice == ask.answer => ("✓ Right", theme.accent().full),
+                        Some(_) => ("✗ Not so. The answer", theme.caution()),
+                    };
+                    self.paragraph(&format!("{opening}: {answer}"), style.bold());
+                }
+                self.paragraph(&words.text, Style::new());
+            }
+        }
+        for fault in &words.faults {
+            self.paragraph(&format!("✗ {}", capitalised(fault)), theme.alarm());
+        }
+    }
+
+    fn prompt(&mut self, prompt: &Prompt, explorer: &Explorer) {
+        let (lead, help) = match prompt.subject {
+            Subject::Edit => (":", String::new()),
+            Subject::Find => ("/", "Any key, such as key-7 or user:42; or a position, such as @60.".into()),
+            Subject::Save => ("Save as ", "The scenario as it stands, in RON.".into()),
+            Subject::Picture => ("Picture ", "This screen, as SVG.".to_owned()),
+        };
+        let mut hints = vec![self.ink.muted(help)];
+        if prompt.subject == Subject::Edit {
+            let hint = prompt.hint(explorer.scenario());
+            if let Some(verb) = hint.verb {
+                hints = vec![
+                    format!("{} {}", verb.name, verb.arguments).into(),
+                    self.ink.muted(format!("  {}  ", verb.meaning)),
+                ];
+            }
+            let words = hint
+                .words
+                .iter()
+                .take(50)
+                .filter(|word| !hint.verb.is_some_and(|verb| verb.name == *word || verb.arguments.contains(*word)));
+            let words = words.map(|word| printable(word)).collect::<Vec<_>>().join(" ");
+            let room = usize::from(self.width).saturating_sub(hints.iter().map(Span::width).sum());
+            hints.push(Span::styled(text::clip(&words, room), self.ink.theme.accent().full));
+        }
+        self.lines.push(hints.into());
+        self.lines.push(input_line(lead, &prompt.input, prompt.is_offer, self.width));
+    }
+}
+
+/// A line that is being typed, scrolled so that its cursor shows.
+pub fn input_line(lead: &str, input: &tui_input::Input, is_offer: bool, width: u16) -> Line<'static> {
+    let [before, after]: [String; 2] =
+        [input.value().chars().take(input.cursor()).collect(), input.value().chars().skip(input.cursor()).collect()];
+    let (under, after) = after.split_at(after.chars().next().map_or(0, char::len_utf8));
+    let before = text::tail(&printable(&before), usize::from(width).saturating_sub(lead.len() + 2));
+    Line::from(vec![
+        Span::styled(lead.to_owned(), BOLD),
+        Span::styled(before, if is_offer { Style::new().underlined() } else { Style::new() }),
+        Span::styled(text::pad_right(&printable(under), 1), Style::new().reversed()),
+        printable(after).into_owned().into(),
+    ])
+}
+
+/// The keys that switch to `strategy`.
+fn way_to(strategy: Strategy) -> String {
+    match Strategy::CLASSIC.iter().position(|&classic| classic == strategy) {
+        Some(place) => format!("Press {} for {strategy}", place + 1),
+        None => format!("Press s and choose {strategy}"),
+    }
+}

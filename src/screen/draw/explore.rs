@@ -1,0 +1,119 @@
+//! The main view: the ring on the left, and a stack of panes on the right.
+
+use ratatui::layout::Rect;
+
+use super::{
+    Painter,
+    loads::Loads,
+    panels::{self, Panel},
+    ring::Ring,
+    text,
+    zoom::Strip,
+};
+use crate::{
+    analysis::{Lookup, Measurement, Window},
+    scenario::printable,
+    screen::{Answer, Explorer, Shown, jobs::Task},
+};
+
+impl Explorer {
+    /// The open lookup, if it is known for the figures on screen. An older answer is never shown.
+    pub(in crate::screen) fn lookup(&self) -> Option<&Lookup> {
+        match self.answers.get(&self.shown.as_ref()?.span, &Task::LookUp(self.focus.query.clone()?)) {
+            Some(Ok(Answer::Lookup(lookup))) => Some(lookup),
+            _ => None,
+        }
+    }
+
+    /// While panning, the keys of the stretch before will do.
+    fn window(&self, shown: &Shown) -> Option<(&Window, bool)> {
+        let (first, last) = self.focus.zoom?.ends(shown.outcome.measurement.layout.space());
+        let task = Task::Window(first, last);
+        match self.answers.latest(&task) {
+            Some((job, Ok(Answer::Window(window)))) if job.span == shown.span => Some((window, job.task == task)),
+            _ => None,
+        }
+    }
+}
+
+pub fn draw(explorer: &Explorer, shown: &Shown, painter: &mut Painter, mut area: Rect) {
+    let (outcome, focus) = (&*shown.outcome, &explorer.focus);
+    let measurement = &outcome.measurement;
+    let ring = Ring {
+        outcome,
+        selected: focus.selected.as_ref().and_then(|name| measurement.row_named(name.as_str())),
+        is_on_change: focus.is_on_change,
+        lookup: focus.query.as_ref().zip(explorer.lookup()),
+        zoom: focus.zoom,
+        flight: explorer.playback.flight(),
+    };
+    if let Some(zoom) = focus.zoom {
+        let (above, below) = text::split_bottom(area, Strip::HEIGHT.min(area.height * 2 / 3));
+        Strip { ring: &ring, zoom, window: explorer.window(shown) }.draw(painter, below);
+        area = above;
+    }
+    let gap = if area.width < 100 { 2 } else { 3 };
+    // The ring can use only so much width for its height.
+    let side = (area.width * 9 / 20)
+        .min(area.width.saturating_sub(2 * area.height + 14))
+        .max(area.width * 9 / 25)
+        .clamp(32, 110);
+    let (left, right) = text::split_left(area, area.width - side.max(36.min(area.width * 10 / 21)) - gap, gap);
+    let title = printable(&measurement.scenario().title);
+    let title = if title.is_empty() || explorer.scene.course.is_some() { "Ring" } else { &title };
+    let inside = painter.heading(left, title, &census(measurement));
+    ring.draw(painter, inside);
+
+    let loads = Loads { outcome, focus, playback: &explorer.playback, selected: ring.selected };
+    let (ink, width) = (painter.ink, right.width);
+    let is_asking = explorer.scene.course.as_ref().is_some_and(|course| course.cue.is_asking);
+    let panels = [
+        focus.query.as_ref().map(|query| {
+            panels::lookup(
+                query,
+                explorer.answers.get(&shown.span, &Task::LookUp(query.clone())),
+                measurement,
+                ink,
+                width,
+            )
+        }),
+        panels::movement(measurement, ink, width),
+        panels::spills(outcome, ink, width),
+        panels::hot_keys(outcome, ink, width),
+        (!is_asking && explorer.playback.round().is_none()).then(|| panels::alternatives(explorer, ink, width)),
+    ];
+    stack(painter, right, &loads, panels.into_iter().flatten().collect());
+}
+
+/// What the scene has, at several lengths.
+pub fn census(measurement: &Measurement) -> Vec<String> {
+    let parts = measurement.census();
+    (1..=parts.len()).rev().map(|count| parts[..count].join(" · ")).collect()
+}
+
+/// Gives each panel its least height in order of importance, then lets the loads grow, and then the panels.
+fn stack(painter: &mut Painter, area: Rect, loads: &Loads, mut panels: Vec<Panel>) {
+    let is_looking_up = loads.focus.query.is_some();
+    let least_for_loads = loads.height().min(if is_looking_up { 4 } else { area.height * 11 / 20 });
+    let mut spare = area.height.saturating_sub(least_for_loads);
+    let mut take = |wanted: u16, is_all_or_none: bool| {
+        let taken = if is_all_or_none && wanted > spare { 0 } else { wanted.min(spare) };
+        spare -= taken;
+        taken
+    };
+    // A panel also needs a heading, and a blank row above that.
+    let mut heights: Vec<u16> =
+        panels.iter().enumerate().map(|(place, panel)| take(panel.least + 2, place > 0)).collect();
+    let mut for_loads = least_for_loads + take(loads.height() - least_for_loads, false);
+    for (height, panel) in heights.iter_mut().zip(&panels).filter(|(height, _)| **height > 0) {
+        *height += take((panel.lines.len() as u16 + 2).saturating_sub(*height), false);
+    }
+    for_loads += take(loads.rows_to_breathe(), true);
+    let (top, mut rest) = text::split_top(area, for_loads);
+    loads.draw(painter, top);
+    for (panel, height) in panels.drain(..).zip(heights).filter(|(_, height)| *height > 2) {
+        let own;
+        (own, rest) = text::split_top(rest, height);
+        panel.draw(painter, text::split_top(own, 1).1);
+    }
+}

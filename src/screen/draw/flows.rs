@@ -1,0 +1,105 @@
+//! The Flows view: the heat matrix, the history of edits, and the keys that moved.
+
+use ratatui::{
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+};
+
+use super::{
+    BOLD, Painter, matrix,
+    text::{self, pad_right},
+};
+use crate::{
+    analysis::{
+        Measurement,
+        format::{grouped, percent, times},
+    },
+    screen::{Answer, Explorer, Shown, jobs::Task},
+};
+
+pub fn draw(explorer: &Explorer, shown: &Shown, painter: &mut Painter, area: Rect) {
+    let measurement = &shown.outcome.measurement;
+    let side = (area.width * 9 / 25).clamp(31, 64).min(area.width / 2);
+    let (left, right) = text::split_left(area, area.width - side - 3, 3);
+    let steps = explorer.scene.history.present() as u16 + 1;
+    let (history, keys) = text::split_top(right, steps.saturating_add(2).min(right.height / 2));
+    draw_history(explorer, painter, text::split_bottom(history, 1).0);
+
+    let movement = measurement.movement.as_ref().filter(|movement| movement.moved > 0);
+    let notes = movement.map_or(Vec::new(), |movement| {
+        let moved =
+            format!("{} · {}", measurement.copies_in_words(movement.moved), movement.percent(movement.moved as f64));
+        let ideal = format!("{moved} · ideal {}", movement.percent(movement.ideal));
+        vec![format!("{} · {ideal}", measurement.change.difference().headline()), ideal, moved]
+    });
+    let inside = painter.heading(left, "Who gave to whom", &notes);
+    let Some(movement) = movement else {
+        let why = if measurement.movement.is_some() {
+            "Nothing moved."
+        } else {
+            "Nothing has moved yet. Press a to add a node."
+        };
+        return painter.line(inside, inside.height / 2, Line::from(painter.ink.muted(why)).centered());
+    };
+    matrix::draw(painter, inside, measurement, movement);
+    draw_moved_keys(explorer, shown, painter, keys, movement.moved);
+}
+
+fn draw_history(explorer: &Explorer, painter: &mut Painter, area: Rect) {
+    let (ink, history) = (painter.ink, &explorer.scene.history);
+    let list = painter.heading(area, "History", &["moved fullest".into()]);
+    let cursor = history.present().saturating_sub(explorer.focus.steps_back);
+    for (step, row) in text::window(history.present() + 1, cursor, list.height.into()).zip(0..) {
+        let figures = match explorer.answers.get(&explorer.step_span(step), &Task::Step(step)) {
+            Some(Ok(Answer::Step { moved, peak })) => {
+                format!("{:>7}{:>8}", if step == 0 { String::new() } else { percent(*moved) }, times(*peak))
+            }
+            _ => format!("{:>15}", "…"),
+        };
+        let is_baseline = history.baseline() == Some(step);
+        let is_measured = history.baseline().is_some_and(|baseline| step > baseline);
+        let edit = history.applied(step).map_or("start".into(), |applied| applied.edit.to_string());
+        let room = usize::from(list.width).saturating_sub(17);
+        let edit = text::clip(&if is_baseline { format!("from {edit}") } else { edit }, room);
+        let style = if step == cursor { BOLD.reversed() } else { Style::new() };
+        let marker = Span::styled(
+            if is_baseline {
+                "▼ "
+            } else if is_measured {
+                "│ "
+            } else {
+                "  "
+            },
+            ink.theme.accent().full,
+        );
+        painter.line(list, row, vec![marker, Span::styled(pad_right(&edit, room), style), figures.into()]);
+    }
+}
+
+fn draw_moved_keys(explorer: &Explorer, shown: &Shown, painter: &mut Painter, area: Rect, total: u64) {
+    let (ink, measurement): (_, &Measurement) = (painter.ink, &shown.outcome.measurement);
+    let Some(Ok(Answer::MovedKeys(keys))) = explorer.answers.get(&shown.span, &Task::MovedKeys) else {
+        painter.heading(area, "Moved keys", &["…".into()]);
+        return;
+    };
+    let room = usize::from(area.height.saturating_sub(1));
+    let first = explorer.focus.moved_keys_scroll.min(keys.len().saturating_sub(room));
+    let visible = &keys[first..keys.len().min(first + room)];
+    let place = format!("{}–{} of {}", first + 1, first + visible.len(), grouped(total));
+    let list = painter.heading(area, "Moved keys", &[place]);
+    let most = usize::from(list.width).saturating_sub(4) / 3;
+    let from_width = text::widest(visible.iter().map(|key| measurement.name(key.from))).min(most);
+    let to_width = text::widest(visible.iter().map(|key| measurement.name(key.to))).min(most);
+    let key_width = usize::from(list.width).saturating_sub(from_width + to_width + 4);
+    let line = |key: &crate::analysis::MovedKey| {
+        let name = pad_right(&text::shorten(&key.name, key_width), key_width + 1);
+        Line::from(vec![
+            name.into(),
+            ink.row_name(measurement, key.from, from_width),
+            ink.muted(" → "),
+            ink.row_name(measurement, key.to, to_width),
+        ])
+    };
+    painter.lines(list, visible.iter().map(line));
+}

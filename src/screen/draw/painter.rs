@@ -1,0 +1,131 @@
+//! What every pane draws with.
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Position, Rect},
+    style::{Color, Style},
+    text::{Line, Span},
+    widgets::Widget,
+};
+
+use super::{BOLD, Circle, text};
+use crate::{
+    analysis::{Measurement, RowIndex},
+    scenario::Name,
+    screen::{Theme, badges::Badges, keys::Action, theme::Hue},
+};
+
+/// What a click on some cells does.
+#[derive(Clone, Debug)]
+pub enum Target {
+    Action(Action),
+    Node(Name),
+    /// One of a node's points, which can be dragged round `circle`.
+    Point {
+        name: Name,
+        ordinal: u32,
+        circle: Circle,
+    },
+}
+
+/// The styles of roles and of nodes.
+#[derive(Clone, Copy)]
+pub struct Ink<'a> {
+    pub theme: &'a Theme,
+    pub badges: &'a Badges,
+}
+
+impl<'a> Ink<'a> {
+    pub fn hue(self, name: &Name) -> Hue {
+        self.theme.node(self.badges.get(name).hue)
+    }
+
+    /// For one end of a move; `None` is unplaced.
+    pub fn row_hue(self, measurement: &Measurement, row: Option<RowIndex>) -> Hue {
+        let alarm = self.theme.alarm();
+        row.map_or(Hue { full: alarm, dim: alarm, fresh: alarm }, |row| self.hue(&measurement.rows[row].name))
+    }
+
+    pub fn tag(self, name: &Name) -> &'a str {
+        &self.badges.get(name).tag
+    }
+
+    /// The node's tag on its colour.
+    pub fn badge(self, name: &Name) -> Span<'static> {
+        Span::styled(format!(" {} ", self.tag(name)), self.hue(name).full.reversed().bold())
+    }
+
+    /// The name at one end of a move, in its colour and exactly `width` wide.
+    pub fn row_name(self, measurement: &Measurement, row: Option<RowIndex>, width: usize) -> Span<'static> {
+        Span::styled(
+            text::pad_right(&text::shorten(&measurement.name(row), width), width),
+            self.row_hue(measurement, row).full,
+        )
+    }
+
+    pub fn muted(self, text: impl Into<String>) -> Span<'static> {
+        Span::styled(text.into(), self.theme.muted())
+    }
+}
+
+/// A buffer that clips whatever is drawn, and remembers what can be clicked.
+pub struct Painter<'a> {
+    buffer: &'a mut Buffer,
+    pub ink: Ink<'a>,
+    pub targets: Vec<(Rect, Target)>,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(buffer: &'a mut Buffer, ink: Ink<'a>) -> Self {
+        Self { buffer, ink, targets: Vec::new() }
+    }
+
+    /// The same buffer, with other nodes.
+    pub fn with_badges<'b>(&'b mut self, badges: &'b Badges) -> Painter<'b> {
+        Painter::new(self.buffer, Ink { theme: self.ink.theme, badges })
+    }
+
+    pub fn line<'b>(&mut self, area: Rect, row: u16, line: impl Into<Line<'b>>) {
+        if row < area.height {
+            line.into().render(text::row_of(area, row), self.buffer);
+        }
+    }
+
+    pub fn lines<'b>(&mut self, area: Rect, lines: impl IntoIterator<Item = Line<'b>>) {
+        for (row, line) in (0..area.height).zip(lines) {
+            self.line(area, row, line);
+        }
+    }
+
+    /// Replaces one cell, style and all.
+    pub fn cell(&mut self, x: u16, y: u16, glyph: char, style: Style) {
+        if let Some(cell) = self.buffer.cell_mut((x, y)) {
+            cell.reset();
+            cell.set_char(glyph).set_style(style);
+        }
+    }
+
+    /// Restyles one cell and keeps its glyph.
+    pub fn tint(&mut self, cell: Position, style: Style) {
+        if let Some(cell) = self.buffer.cell_mut(cell) {
+            cell.set_style(style);
+        }
+    }
+
+    /// Draws a pane's heading, with the first of `notes` that fits, and returns the room below it.
+    pub fn heading(&mut self, area: Rect, title: &str, notes: &[String]) -> Rect {
+        let title = text::clip(title, area.width.into());
+        let room = usize::from(area.width).saturating_sub(text::width(&title) + 1);
+        let note = notes.iter().find(|note| text::width(note) + 3 <= room).filter(|note| !note.is_empty());
+        let note = note.map_or(String::new(), |note| format!(" {note}"));
+        let rule = Span::styled("─".repeat(room - text::width(&note)), self.ink.theme.faint());
+        self.line(area, 0, vec![Span::styled(title, BOLD), " ".into(), rule, self.ink.muted(note)]);
+        text::split_top(area, 1).1
+    }
+
+    /// Marks `area` as out of date.
+    pub fn fade(&mut self, area: Rect) {
+        let faint = self.ink.theme.faint().bg(Color::Reset);
+        area.positions().for_each(|cell| self.tint(cell, faint));
+    }
+}

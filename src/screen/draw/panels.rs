@@ -1,0 +1,219 @@
+//! The short lists under the bars: a lookup's steps, movement, spills, hot keys and the other strategies.
+
+use ratatui::{
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+};
+
+use super::{
+    BOLD, Ink, Painter,
+    bar::Bar,
+    text::{self, pad_left, pad_right},
+};
+use crate::{
+    analysis::{
+        Flow, Measurement, Metric, Outcome, Query,
+        format::{counted, grouped, part, percent, times},
+    },
+    scenario::{Result, Strategy},
+    screen::{Answer, Explorer, answers::Known, jobs::Task, theme::Hue},
+};
+
+/// More flows than this are for the Flows view.
+const MOST_FLOWS: usize = 12;
+
+pub struct Panel {
+    title: String,
+    notes: Vec<String>,
+    pub lines: Vec<Line<'static>>,
+    /// The fewest lines that are worth showing.
+    pub least: u16,
+    /// How many lines there would be if all were listed.
+    total: usize,
+}
+
+impl Panel {
+    fn new(title: impl Into<String>, notes: Vec<String>, lines: Vec<Line<'static>>) -> Self {
+        Self { title: title.into(), notes, least: lines.len() as u16, total: lines.len(), lines }
+    }
+
+    pub fn draw(mut self, painter: &mut Painter, area: Rect) {
+        let area = painter.heading(area, &self.title, &self.notes);
+        let room = usize::from(area.height).min(self.lines.len());
+        if self.total > room && room > 1 {
+            self.lines[room - 1] =
+                painter.ink.muted(format!("and {} more", grouped((self.total - room + 1) as u64))).into();
+        }
+        painter.lines(area, self.lines);
+    }
+}
+
+pub fn lookup(
+    query: &Query,
+    answer: Option<&Result<Answer>>,
+    measurement: &Measurement,
+    ink: Ink,
+    width: u16,
+) -> Panel {
+    const VERB_WIDTH: usize = 7;
+    let mut lines = Vec::new();
+    let mut add = |verb: &str, words: &str, style: Style| {
+        for (place, words) in text::wrap(words, width.saturating_sub(VERB_WIDTH as u16)).into_iter().enumerate() {
+            let verb = ink.muted(pad_right(if place == 0 { verb } else { "" }, VERB_WIDTH));
+            lines.push(Line::from(vec![verb, Span::styled(words, style)]));
+        }
+    };
+    match answer {
+        Some(Ok(Answer::Lookup(lookup))) => {
+            let mut holders = lookup.holders.iter().map(|holder| holder.get());
+            for step in lookup.steps.iter().filter(|step| !step.text.is_empty()) {
+                let names_holder = ["owner", "copy"].contains(&step.verb);
+                add(
+                    step.verb,
+                    &step.text,
+                    if names_holder { ink.row_hue(measurement, holders.next()).full.bold() } else { Style::new() },
+                );
+            }
+        }
+        Some(Err(error)) => add("", &error.to_string(), ink.theme.alarm()),
+        _ => add("", "…", ink.theme.muted()),
+    }
+    Panel::new(
+        format!("Find {}", text::shorten(&query.to_string(), usize::from(width) - 6)),
+        vec!["Esc closes".into()],
+        lines,
+    )
+}
+
+pub fn movement(measurement: &Measurement, ink: Ink, width: u16) -> Option<Panel> {
+    let movement = measurement.movement.as_ref().filter(|movement| movement.moved > 0)?;
+    let (moved, ideal) = (measurement.copies_in_words(movement.moved), grouped(movement.ideal.round() as u64));
+    let bytes = measurement.bytes_in_words(movement.moved).map_or(String::new(), |bytes| format!(" · {bytes}"));
+    let notes = vec![format!("{moved}{bytes} · ideal {ideal}"), format!("{moved}{bytes}"), moved];
+    Some(flow_list("Moved", notes, &movement.flows, measurement, ink, width))
+}
+
+pub fn spills(outcome: &Outcome, ink: Ink, width: u16) -> Option<Panel> {
+    let spilled = counted(Some(outcome.spilled()).filter(|&spilled| spilled > 0)?, "key");
+    let notes = vec![format!("{spilled} passed a full node"), spilled];
+    if outcome.dots.len() > super::ring::MOST_NAMED_KEYS {
+        return Some(flow_list("Spilled", notes, &outcome.spills, &outcome.measurement, ink, width));
+    }
+    let measurement = &outcome.measurement;
+    let name = |row| Span::styled(text::shorten(&measurement.name(row), 12), ink.row_hue(measurement, row).full);
+    let lines = outcome.dots.iter().filter(|dot| dot.spilled_from.is_some()).map(|dot| {
+        let key = Span::styled(text::shorten(&dot.name, 10), BOLD);
+        Line::from(vec![key, ink.muted(" passed "), name(dot.spilled_from), ink.muted(" → "), name(dot.owner)])
+    });
+    let panel = Panel::new("Spilled", notes, lines.collect());
+    Some(Panel { least: panel.least.min(2), ..panel })
+}
+
+fn flow_list(
+    title: &str,
+    notes: Vec<String>,
+    flows: &[Flow],
+    measurement: &Measurement,
+    ink: Ink,
+    width: u16,
+) -> Panel {
+    let listed = &flows[..flows.len().min(MOST_FLOWS)];
+    let largest = listed.first().map_or(1, |flow| flow.keys());
+    let count_width = grouped(largest).len() + 1;
+    let most_for_a_name = usize::from(width).saturating_sub(count_width + 9) / 2;
+    let [from_width, to_width] = [Flow::from, Flow::to]
+        .map(|end| text::widest(listed.iter().map(|&flow| measurement.name(end(flow)))).min(most_for_a_name));
+    let bar_width = usize::from(width).saturating_sub(from_width + to_width + count_width + 4);
+    let line = |flow: &Flow| {
+        let ends = vec![
+            ink.row_name(measurement, flow.from(), from_width),
+            ink.muted(" → "),
+            ink.row_name(measurement, flow.to(), to_width),
+            " ".into(),
+        ];
+        let bar = Bar::of(part(flow.keys(), largest)).spans(
+            bar_width,
+            ink.row_hue(measurement, flow.from().or(flow.to())),
+            ink.theme,
+        );
+        Line::from([ends, bar, vec![pad_left(&grouped(flow.keys()), count_width).into()]].concat())
+    };
+    let panel = Panel::new(title, notes, listed.iter().map(line).collect());
+    Panel { least: panel.least.min(2), total: flows.len(), ..panel }
+}
+
+pub fn hot_keys(outcome: &Outcome, ink: Ink, width: u16) -> Option<Panel> {
+    let measurement = &outcome.measurement;
+    let hottest = outcome.hot_keys.first()?.requests;
+    let most = (usize::from(width) - 15) / 2;
+    let key_width = text::widest(outcome.hot_keys.iter().map(|hot| &hot.dot.name)).min(most);
+    let owner_width = text::widest(outcome.hot_keys.iter().map(|hot| measurement.name(hot.dot.owner))).min(most);
+    let line = |hot: &crate::analysis::HotKey| {
+        let hue = ink.row_hue(measurement, hot.dot.owner);
+        let key = format!("{} ", pad_right(&text::shorten(&hot.dot.name, key_width), key_width));
+        let names = vec![
+            Span::styled("★ ", hue.full),
+            key.into(),
+            ink.row_name(measurement, hot.dot.owner, owner_width),
+            " ".into(),
+        ];
+        let bar = Bar::of(part(hot.requests, hottest)).spans(
+            usize::from(width) - key_width - owner_width - 11,
+            hue,
+            ink.theme,
+        );
+        Line::from([names, bar, vec![pad_left(&percent(part(hot.requests, measurement.requests)), 7).into()]].concat())
+    };
+    let notes = vec![format!("of {}", counted(measurement.requests, "request"))];
+    let panel = Panel::new("Hot keys", notes, outcome.hot_keys.iter().map(line).collect());
+    Some(Panel { least: panel.least.min(3), total: 0, ..panel })
+}
+
+/// What the classic strategies make of the same cluster and the same edit.
+pub fn alternatives(explorer: &Explorer, ink: Ink, width: u16) -> Panel {
+    let span = explorer.scene.history.span_to_compare();
+    let has_edit = span.replayable().next().is_some();
+    let known = Strategy::CLASSIC.map(|strategy| explorer.answers.outcome(&span, &Task::Under(strategy)));
+    let figures = |known: &Known| {
+        let measurement = &known.outcome()?.measurement;
+        let moved = measurement.movement.as_ref().map(|movement| movement.part(movement.moved as f64));
+        Some((moved, measurement.peak(measurement.natural_metric())))
+    };
+    let highest_peak = known.iter().filter_map(|known| figures(known)?.1).fold(1.0, f64::max) * 1.001;
+    let bar_width = usize::from(width) - if has_edit { 23 } else { 16 };
+    let line = |(strategy, known): (&Strategy, &Known)| {
+        let is_present = *strategy == explorer.scenario().strategy;
+        let name = Span::styled(pad_right(strategy.name(), 8), if is_present { BOLD } else { Style::new() });
+        let Some((moved, peak)) = figures(known) else {
+            return Line::from(vec![
+                name,
+                ink.muted(if matches!(known, Known::Pending) { "…" } else { "past a limit" }),
+            ]);
+        };
+        let (bar, numbers) = if has_edit {
+            (Bar::of(moved.unwrap_or(0.0)), format!("{:>7}{:>8}", moved.map_or("…".into(), percent), times(peak)))
+        } else {
+            (
+                Bar { fair: Some(1.0 / highest_peak), ..Bar::of(peak.unwrap_or(0.0) / highest_peak) },
+                format!("{:>8}", times(peak)),
+            )
+        };
+        let (hue, style) = match known {
+            Known::Stale(_) => (Hue { full: ink.theme.faint(), ..ink.theme.neutral() }, ink.theme.faint()),
+            _ if is_present => (Hue::default(), BOLD),
+            _ => (ink.theme.neutral(), Style::new()),
+        };
+        Line::from([vec![name], bar.spans(bar_width, hue, ink.theme), vec![Span::styled(numbers, style)]].concat())
+    };
+    let is_about_requests =
+        explorer.shown.as_ref().is_some_and(|it| it.outcome.measurement.natural_metric() == Metric::Requests);
+    let peak = if is_about_requests { "busiest" } else { "fullest" };
+    let titles = if has_edit {
+        ["Same change, other strategies", "Same change"]
+    } else {
+        ["Same nodes, other strategies", "Same nodes"]
+    };
+    let note = if has_edit { format!("moved {peak}") } else { peak.into() };
+    Panel::new(titles[usize::from(width < 47)], vec![note], Strategy::CLASSIC.iter().zip(&known).map(line).collect())
+}

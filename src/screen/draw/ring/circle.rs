@@ -1,0 +1,56 @@
+//! Where the ring stands among the cells.
+
+use std::f64::consts::TAU;
+
+use ratatui::layout::Rect;
+
+/// Lengths are in widths of a cell. A cell is twice as tall as that.
+#[derive(Clone, Copy, Debug)]
+pub struct Circle {
+    /// In columns and rows.
+    pub centre: (f64, f64),
+    /// Of the outer edge of the band.
+    pub radius: f64,
+    pub thickness: f64,
+}
+
+impl Circle {
+    /// The largest that leaves these margins inside `area`.
+    pub fn within(area: Rect, beside: f64, above: f64) -> Self {
+        let (width, height) = (f64::from(area.width), f64::from(area.height));
+        let radius = (width / 2.0 - beside).min(height - above).max(0.0);
+        let centre = (f64::from(area.x) + width / 2.0, f64::from(area.y) + height / 2.0);
+        Self { centre, radius, thickness: (radius * 0.105).clamp(2.0, 4.0).min(radius) }
+    }
+
+    pub fn inner(self) -> f64 {
+        self.radius - self.thickness
+    }
+
+    pub fn middle(self) -> f64 {
+        self.radius - self.thickness / 2.0
+    }
+
+    /// The column and row that lie `turn` of the way round from the top, `radius` from the centre.
+    pub fn at(self, turn: f64, radius: f64) -> (f64, f64) {
+        let (sine, cosine) = (turn * TAU).sin_cos();
+        (self.centre.0 + radius * sine, self.centre.1 - radius * cosine / 2.0)
+    }
+
+    /// The turn and the radius of a column and row.
+    pub fn polar(self, x: f64, y: f64) -> (f64, f64) {
+        let turn = (x - self.centre.0).atan2(2.0 * (self.centre.1 - y)) / TAU;
+        (turn.rem_euclid(1.0), self.distance(x, y))
+    }
+
+    pub fn distance(self, x: f64, y: f64) -> f64 {
+        let (across, up) = (x - self.centre.0, 2.0 * (self.centre.1 - y));
+        (across * across + up * up).sqrt()
+    }
+
+    /// Turns from `from` through `from + length`, close enough for their dots at `radius` to join up.
+    pub fn steps(from: f64, length: f64, radius: f64) -> impl Iterator<Item = f64> {
+        let count = (length * TAU * radius.max(0.0) * 2.0).ceil().max(1.0);
+        (0..=count as usize).map(move |step| from + length * step as f64 / count)
+    }
+}

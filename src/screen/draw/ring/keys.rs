@@ -1,0 +1,142 @@
+//! Keys on the ring: dots, names, the hottest, the one looked up, and those in flight.
+
+use ratatui::{layout::Rect, style::Style, text::Span};
+
+use super::{
+    Circle, Ring,
+    centre::Hubs,
+    placer::{Label, Placer},
+};
+use crate::{
+    analysis::{Dot, RowIndex},
+    scenario::Position,
+    screen::{
+        draw::{BOLD, Painter, dots::Dots, text},
+        playback::ease,
+    },
+    strategy::Mark,
+    workload::hash::scramble,
+};
+
+/// With no more keys than this, each shows its name.
+pub const MOST_NAMED_KEYS: usize = 20;
+const MOST_FLIGHTS: usize = 90;
+/// The part of the animation over which flights set off.
+const STAGGER: f64 = 0.4;
+
+/// A number from 0 to 1 that is always the same for one key, so that its dot never jumps.
+pub fn scatter(dot: &Dot) -> f64 {
+    scramble(dot.key as u64 + 1) as f64 / u64::MAX as f64
+}
+
+impl Ring<'_> {
+    fn turn(&self, position: Position) -> f64 {
+        self.measurement().layout.space().turn(position)
+    }
+
+    /// How far this key has flown, from 0 to 1.
+    fn flown(&self, dot: &Dot) -> f64 {
+        ((self.flight - scatter(dot) * STAGGER) / (1.0 - STAGGER)).clamp(0.0, 1.0)
+    }
+
+    /// A key takes its new owner's colour when it sets off.
+    fn owner_now(&self, dot: &Dot) -> Option<RowIndex> {
+        if self.flown(dot) > 0.0 { dot.owner } else { dot.previous_owner }
+    }
+
+    /// How far the cloud of keys reaches in from the band.
+    pub(super) fn key_depth(&self, circle: Circle) -> f64 {
+        if self.outcome.dots.len() <= MOST_NAMED_KEYS { 0.0 } else { (circle.radius * 0.17).clamp(1.5, 7.0) }
+    }
+
+    /// Dots from `radius` inwards by up to `depth`, no more than can be told apart.
+    pub(super) fn scatter_keys(&self, painter: &Painter, circle: Circle, radius: f64, depth: f64, dots: &mut Dots) {
+        let spotlight = self.key_spotlight();
+        let stride = self.outcome.dots.len().div_ceil((radius * depth * 9.0).max(1.0) as usize).max(1);
+        for dot in self.outcome.dots.iter().step_by(stride) {
+            let hue = painter.ink.row_hue(self.measurement(), self.owner_now(dot));
+            let is_lit = spotlight.falls_on(dot.owner, || dot.journey.is_some());
+            let (style, importance) = if is_lit { (hue.full, 3) } else { (hue.dim, 2) };
+            dots.plot(circle.at(self.turn(dot.position), radius - depth * scatter(dot)), style, importance);
+        }
+    }
+
+    pub(super) fn draw_keys(&self, painter: &mut Painter, circle: Circle, placer: &mut Placer, dots: &mut Dots) {
+        let (ink, measurement, space) = (painter.ink, self.measurement(), self.measurement().layout.space());
+        let mut labels = Vec::new();
+        let mut mark = |position: Position, glyph: char, name: Option<(&str, Style)>, style: Style| {
+            let turn = self.turn(position);
+            let cells = (0..6).map(|step| circle.at(turn, circle.inner() - 1.2 - f64::from(step) * 0.8));
+            let Some((x, y)) = cells.map(|(x, y)| (x as u16, y as u16)).find(|&(x, y)| placer.is_free(x, y)) else {
+                return;
+            };
+            painter.cell(x, y, glyph, style);
+            placer.reserve(Rect::new(x, y, 1, 1));
+            if let Some((name, style)) = name {
+                let name = Span::styled(text::shorten(name, 18), style);
+                let forms = vec![vec![name.clone(), " ".into(), ink.muted(space.brief(position))], vec![name]];
+                labels.push(Label { turn, is_inside: true, forms });
+            }
+        };
+        if let Some((query, lookup)) = self.lookup {
+            mark(lookup.position, '◉', Some((&query.to_string(), BOLD.reversed())), BOLD);
+            for step in &lookup.steps {
+                if let Some(Mark::Probe(probe)) = step.mark.filter(|&mark| mark != Mark::Probe(lookup.position)) {
+                    mark(probe, '×', None, Style::new());
+                }
+            }
+        }
+        let style_of = |dot: &Dot| ink.row_hue(measurement, self.owner_now(dot)).full;
+        let is_looked_up = |dot: &Dot| self.lookup.is_some_and(|(query, _)| query.to_string() == dot.name);
+        if self.outcome.dots.len() <= MOST_NAMED_KEYS {
+            for dot in self.outcome.dots.iter().filter(|dot| !is_looked_up(dot)) {
+                let emphasis = if dot.journey.is_some() { BOLD.underlined() } else { Style::new() };
+                let glyph = if dot.owner.is_some() { '●' } else { '○' };
+                mark(dot.position, glyph, Some((&dot.name, style_of(dot).patch(emphasis))), style_of(dot));
+            }
+        } else {
+            for (rank, hot) in self.outcome.hot_keys.iter().enumerate().filter(|(_, hot)| !is_looked_up(&hot.dot)) {
+                let is_named = rank < if circle.radius > 18.0 { 3 } else { 1 };
+                mark(
+                    hot.dot.position,
+                    '★',
+                    is_named.then_some((&hot.dot.name, style_of(&hot.dot))),
+                    style_of(&hot.dot).bold(),
+                );
+            }
+            self.scatter_keys(painter, circle, circle.inner() - 1.4, self.key_depth(circle), dots);
+        }
+        let mut spots = placer.place_all(&labels, circle);
+        // What the middle has no room for may fit outside.
+        for (label, spot) in labels.into_iter().zip(&mut spots).filter(|(_, spot)| spot.is_none()) {
+            *spot = placer.place_all(&[Label { is_inside: false, ..label }], circle).pop().flatten();
+        }
+        for (cells, line) in spots.into_iter().flatten() {
+            painter.line(cells, 0, line);
+        }
+    }
+
+    /// Each moved key flies from its place on the ring to its new node, bowing towards the centre.
+    pub(super) fn draw_flights(&self, painter: &mut Painter, circle: Circle, placer: &Placer, hubs: &Hubs) {
+        let moved = self.outcome.dots.iter().filter(|_| self.flight < 1.0);
+        let moved: Vec<(&Dot, Option<RowIndex>)> = moved.filter_map(|dot| Some((dot, dot.journey?.1))).collect();
+        for &(dot, to) in moved.iter().step_by(moved.len().div_ceil(MOST_FLIGHTS).max(1)) {
+            let start =
+                circle.at(self.turn(dot.position), circle.inner() - 1.4 - self.key_depth(circle) * scatter(dot));
+            let on_ring =
+                to.and_then(|row| self.measurement().home(row)).map(|turn| circle.at(turn, circle.inner() - 1.0));
+            let end = on_ring.or_else(|| hubs.get(&to?).copied()).unwrap_or(circle.centre);
+            let (flown, bow) = (self.flown(dot), 0.15 + 0.3 * scatter(dot));
+            let part = ease(flown);
+            let along = |start: f64, end: f64, centre: f64| {
+                let control = f64::midpoint(start, end) * (1.0 - bow) + centre * bow;
+                (1.0 - part).powi(2) * start + 2.0 * part * (1.0 - part) * control + part.powi(2) * end
+            };
+            let (x, y) = (along(start.0, end.0, circle.centre.0) as u16, along(start.1, end.1, circle.centre.1) as u16);
+            if flown > 0.0 && flown < 1.0 && placer.is_free(x, y) {
+                let glyph = if moved.len() > MOST_NAMED_KEYS { '•' } else { '●' };
+                painter.cell(x, y, glyph, painter.ink.row_hue(self.measurement(), to).full.bold());
+            }
+        }
+    }
+}

@@ -1,0 +1,141 @@
+//! Nodes on the ring: their points, and their labels.
+
+use ratatui::{layout::Rect, style::Style, text::Span};
+
+use super::{
+    Circle, MOST_ARCS_IN_COLOUR, MOST_NODES_IN_COLOUR, Ring,
+    placer::{Label, Placer},
+};
+use crate::{
+    analysis::{Metric, Presence, RowIndex},
+    screen::draw::{Ink, Painter, Target, dots::Dots, text},
+    strategy::{Point, Points},
+};
+
+/// With more points than this, only each node's first has a label.
+const MOST_LABELLED_POINTS: usize = 18;
+/// A selected node's points are ticked only while that takes no time.
+const MOST_TICKED_POINTS: usize = 1_000_000;
+
+/// A place on the ring that belongs to a node.
+struct Post {
+    row: RowIndex,
+    turn: f64,
+    point: Option<Point>,
+}
+
+impl Ring<'_> {
+    fn points(&self) -> Option<&Points> {
+        self.measurement().layout.points()
+    }
+
+    fn has_extra_points(&self) -> bool {
+        self.points().is_some_and(|points| {
+            points.count() > self.measurement().rows.len() || points.iter().any(|point| point.ordinal > 0)
+        })
+    }
+
+    /// What gets a label, most important first.
+    fn posts(&self) -> Vec<Post> {
+        let (measurement, space) = (self.measurement(), self.measurement().layout.space());
+        let rows = &measurement.rows;
+        let mut wanted: Vec<RowIndex> = self.holders().into_iter().flatten().chain(self.selected).collect();
+        wanted.extend((0..rows.len()).filter(|&row| measurement.change.touched.contains(&rows[row].name)).take(8));
+        if rows.len() <= MOST_NODES_IN_COLOUR {
+            wanted.extend(0..rows.len());
+        } else if let Some((fullest, _)) = measurement.fullest(Metric::Copies) {
+            wanted.extend(measurement.row_named(fullest.name.as_str()));
+        }
+        let few = self
+            .points()
+            .filter(|points| points.count() <= MOST_LABELLED_POINTS.max(rows.len().min(MOST_NODES_IN_COLOUR)));
+        let mut posts: Vec<Post> = Vec::new();
+        for row in wanted {
+            if posts.iter().any(|post| post.row == row) {
+                continue;
+            }
+            let own = few.into_iter().flat_map(Points::iter).filter(|point| point.node.get() == row);
+            let count = posts.len();
+            posts.extend(own.map(|point| Post { row, turn: space.turn(point.position), point: Some(point) }));
+            if posts.len() == count {
+                posts.extend(measurement.home(row).map(|turn| Post { row, turn, point: None }));
+            }
+        }
+        posts
+    }
+
+    fn forms(&self, post: &Post, ink: Ink) -> Vec<Vec<Span<'static>>> {
+        let (measurement, space) = (self.measurement(), self.measurement().layout.space());
+        let row = &measurement.rows[post.row];
+        let (hue, tag) = (ink.hue(&row.name), ink.tag(&row.name));
+        let emphasis = if Some(post.row) == self.selected { Style::new().bold().underlined() } else { Style::new() };
+        let (badge, style) = match row.presence {
+            Presence::Live => (ink.badge(&row.name), hue.full),
+            Presence::Down => (Span::styled(format!("✗{tag} "), ink.theme.alarm().reversed()), ink.theme.alarm()),
+            Presence::Drained => (Span::styled(format!("({tag})"), hue.full), hue.full),
+            Presence::Removed => (ink.muted(format!("({tag})")), ink.theme.muted().crossed_out()),
+        };
+        let ordinal = post.point.filter(|_| self.has_extra_points()).map(|point| format!("_{}", point.ordinal + 1));
+        let name = Span::styled(format!("{}{}", row.name, ordinal.unwrap_or_default()), style.patch(emphasis));
+        let named =
+            if name.content == tag { vec![badge.clone()] } else { vec![badge.clone(), " ".into(), name.clone()] };
+        let at =
+            post.point.filter(|_| space.is_small()).map(|point| [" ".into(), ink.muted(space.brief(point.position))]);
+        let mut forms = Vec::new();
+        forms.extend(at.clone().map(|at| [&named[..], &at].concat()));
+        forms.extend(at.map(|at| [&[name.clone()][..], &at].concat()));
+        forms.extend([named, vec![name], vec![badge]]);
+        forms
+    }
+
+    pub(super) fn widest_label(&self, ink: Ink) -> usize {
+        // From the names alone, so that the ring keeps its size while the selection moves.
+        let rows = self.measurement().rows.iter().take(MOST_NODES_IN_COLOUR);
+        let position = if self.measurement().layout.space().is_small() { 5 } else { 0 };
+        text::widest(rows.map(|row| format!(" {}  {}", ink.tag(&row.name), row.name))).max(11) + position
+    }
+
+    pub(super) fn label_nodes(&self, painter: &mut Painter, circle: Circle, placer: &mut Placer) {
+        let posts = self.posts();
+        let label = |post: &Post| Label { turn: post.turn, is_inside: false, forms: self.forms(post, painter.ink) };
+        let labels: Vec<Label> = posts.iter().map(label).collect();
+        for (post, placed) in posts.iter().zip(placer.place_all(&labels, circle)) {
+            let Some((cells, line)) = placed else { continue };
+            painter.line(cells, 0, line);
+            painter.targets.push((cells, self.handle(post.row, post.point.map_or(0, |point| point.ordinal), circle)));
+        }
+    }
+
+    fn handle(&self, row: RowIndex, ordinal: u32, circle: Circle) -> Target {
+        Target::Point { name: self.measurement().rows[row].name.clone(), ordinal, circle }
+    }
+
+    /// Few points each get a glyph on the band. Of many, the selected node's get a tick outside it.
+    pub(super) fn draw_points(&self, painter: &mut Painter, circle: Circle, placer: &mut Placer, dots: &mut Dots) {
+        let (measurement, space) = (self.measurement(), self.measurement().layout.space());
+        let Some(points) = self.points().filter(|points| points.count() <= MOST_TICKED_POINTS) else { return };
+        let style_of = |point: Point, ink: Ink| ink.row_hue(measurement, Some(point.node.get())).full;
+        if points.count() > MOST_ARCS_IN_COLOUR {
+            let is_ticked =
+                |point: &Point| !self.has_arcs() || (Some(point.node.get()) == self.selected && !self.shows_change());
+            for point in points.iter().filter(is_ticked) {
+                dots.plot(circle.at(space.turn(point.position), circle.radius + 1.8), style_of(point, painter.ink), 3);
+            }
+            return;
+        }
+        for point in points.iter() {
+            let (x, y) = circle.at(space.turn(point.position), circle.middle());
+            let (cell, style) = (Rect::new(x as u16, y as u16, 1, 1), style_of(point, painter.ink));
+            let is_on_blocks = self.has_arcs() && !painter.ink.theme.is_ascii;
+            painter.cell(
+                cell.x,
+                cell.y,
+                if point.ordinal == 0 { '◆' } else { '◇' },
+                if is_on_blocks { style.reversed() } else { style },
+            );
+            placer.reserve(cell);
+            let grip = Rect::new(cell.x.saturating_sub(1), cell.y, 3, 1);
+            painter.targets.push((grip, self.handle(point.node.get(), point.ordinal, circle)));
+        }
+    }
+}

@@ -1,0 +1,113 @@
+//! Work that places keys, as values. One worker runs them; `render` and the tests run them inline.
+
+use std::sync::Arc;
+
+use crate::{
+    analysis::{
+        Lab, Lookup, Metric, MovedKey, Outcome, Query, Window,
+        scorecard::Trials,
+        sweep::{Axis, Figure, Plan, Run},
+    },
+    edit::{Applied, Edit, Span},
+    lesson::{Cue, Lesson, Stage},
+    scenario::{NodeIndex, Position, Result, Strategy},
+};
+
+/// How many moved keys Flows lists.
+pub(super) const MOST_MOVED_KEYS: usize = 1000;
+/// A sweep fills in so many seeds at a time.
+pub(super) const SEEDS_A_JOB: u64 = 2;
+
+/// One question about some edits. Equal jobs have equal answers.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Job {
+    pub(super) span: Span,
+    pub(super) task: Task,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(super) enum Task {
+    Cascade(Edit),
+    Stage(Arc<Lesson>, Cue),
+    /// The main figures.
+    Observe,
+    /// Makes later edits quick.
+    Prepare,
+    Under(Strategy),
+    Trials(Strategy),
+    LookUp(Query),
+    Window(Position, Position),
+    MovedKeys,
+    /// The line of this step in the history.
+    Step(usize),
+    Draws(NodeIndex),
+    /// From this seed on.
+    Sweep(Axis, Figure, u64),
+    Preview,
+}
+
+/// What a [`Job`] found.
+#[derive(Clone, Debug)]
+pub enum Answer {
+    Applied(Applied),
+    Stage(Stage),
+    Outcome(Arc<Outcome>),
+    Prepared,
+    Trials(Trials),
+    Lookup(Lookup),
+    Window(Window),
+    MovedKeys(Vec<MovedKey>),
+    Step { moved: f64, peak: Option<f64> },
+    Sentence(String),
+    Runs(Plan, Vec<Run>),
+}
+
+impl Job {
+    pub(super) fn new(span: &Span, task: Task) -> Self {
+        Self { span: span.clone(), task }
+    }
+
+    /// Whether the screen is out of date until it is done.
+    pub fn is_urgent(&self) -> bool {
+        matches!(self.task, Task::Cascade(_) | Task::Stage(..) | Task::Observe | Task::LookUp(_))
+    }
+
+    /// Cancelling `lab`'s watch ends it early, with an error.
+    pub fn run(&self, lab: &mut Lab) -> Result<Answer> {
+        let Self { span, task } = self;
+        Ok(match task {
+            Task::Cascade(edit) => Answer::Applied(edit.apply(span.end(), lab)?),
+            Task::Stage(lesson, cue) => Answer::Stage(lesson.stage(*cue, lab)?),
+            Task::Observe => {
+                let outcome = lab.observe(&span.change())?;
+                lab.keep(&outcome.measurement);
+                Answer::Outcome(Arc::new(outcome))
+            }
+            Task::Prepare => lab.prepare(span.end()).map(|()| Answer::Prepared)?,
+            Task::Under(strategy) => {
+                let change = span.under(*strategy, lab)?.change();
+                Answer::Outcome(Arc::new(lab.observe(&change)?))
+            }
+            Task::Trials(strategy) => {
+                let scenario = span.under(*strategy, lab)?.end().clone();
+                Answer::Trials(lab.trials(&scenario)?)
+            }
+            Task::LookUp(query) => Answer::Lookup(lab.look_up(span.end(), query)?),
+            Task::Window(first, last) => Answer::Window(lab.window(&span.change(), *first, *last)?),
+            Task::MovedKeys => Answer::MovedKeys(lab.moved_keys(&span.change(), MOST_MOVED_KEYS)?),
+            Task::Draws(node) => Answer::Sentence(lab.spread_over_seeds(span.end(), *node)?),
+            Task::Sweep(axis, figure, first) => {
+                let plan = Plan::new(span.end(), *axis, *figure, &[])?;
+                let runs = lab.sweep(&plan, *first..first + SEEDS_A_JOB)?;
+                Answer::Runs(plan, runs)
+            }
+            // These may have other keys, and a clone leaves the present ones sorted.
+            Task::Preview => Answer::Outcome(Arc::new(lab.clone().observe(&span.change())?)),
+            Task::Step(_) => {
+                let measurement = lab.clone().measure(&span.change())?;
+                let moved = measurement.movement.as_ref().map_or(0.0, |movement| movement.part(movement.moved as f64));
+                Answer::Step { moved, peak: measurement.peak(Metric::Copies) }
+            }
+        })
+    }
+}

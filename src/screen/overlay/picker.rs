@@ -1,0 +1,82 @@
+//! Choosing a preset, a lesson or a file to open.
+
+use std::path::Path;
+
+use tui_input::{Input, InputRequest};
+
+use crate::{
+    edit::Span,
+    file::{self, Document, Source, presets},
+    screen::{Errand, Purpose, actions::stepped_round},
+};
+
+pub struct Picker {
+    sources: Vec<Source>,
+    /// Narrows the list. If nothing is left, it is a path.
+    pub filter: Input,
+    pub cursor: usize,
+    /// The document under the cursor, once it has loaded.
+    pub preview: Option<file::Result<(Document, Span)>>,
+}
+
+impl Picker {
+    pub fn new() -> Self {
+        let sources = presets::names().map(Source::Preset).collect();
+        Self { sources, filter: Input::default(), cursor: 0, preview: None }
+    }
+
+    pub fn offer(&mut self, files: Vec<Source>) -> Option<Errand> {
+        self.sources.extend(files);
+        self.ask_for_preview()
+    }
+
+    /// A name that is typed in full comes first.
+    pub fn matches(&self) -> Vec<&Source> {
+        let typed = self.filter.value().trim().to_lowercase();
+        let name = |source: &Source| source.to_string().to_lowercase();
+        let mut matches: Vec<&Source> = self.sources.iter().filter(|source| name(source).contains(&typed)).collect();
+        matches.sort_by_key(|source| name(source) != typed);
+        matches
+    }
+
+    fn under_cursor(&self) -> Option<Source> {
+        self.matches().get(self.cursor).copied().cloned()
+    }
+
+    pub fn chosen(&self) -> Option<Source> {
+        let path = Path::new(self.filter.value().trim());
+        // Standard input is the keyboard now.
+        self.under_cursor().or_else(|| (!file::is_standard_input(path)).then(|| Source::File(path.into())))
+    }
+
+    pub fn type_in(&mut self, requests: Vec<InputRequest>) -> Option<Errand> {
+        for request in requests {
+            self.filter.handle(request);
+            self.cursor = 0;
+        }
+        self.ask_for_preview()
+    }
+
+    pub fn move_cursor(&mut self, by: isize) -> Option<Errand> {
+        self.cursor = stepped_round(self.cursor, by, self.matches().len());
+        self.ask_for_preview()
+    }
+
+    fn ask_for_preview(&mut self) -> Option<Errand> {
+        self.preview = None;
+        self.under_cursor().map(|source| Errand::Load(source, Purpose::Preview))
+    }
+
+    pub fn take_preview(&mut self, source: &Source, loaded: file::Result<Document>) {
+        if self.under_cursor().as_ref() == Some(source) {
+            self.preview = Some(loaded.map(|document| {
+                let span = Span { start: document.scenario.clone(), edits: Vec::new() };
+                (document, span)
+            }));
+        }
+    }
+
+    pub fn previewed(&self) -> Option<&Span> {
+        self.preview.as_ref()?.as_ref().ok().map(|(_, span)| span)
+    }
+}

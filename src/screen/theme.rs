@@ -1,0 +1,186 @@
+//! Styles by role, for a dark or light background and any depth of colour.
+
+use ratatui::style::{Color, Modifier, Style};
+use termprofile::TermProfile;
+
+/// Red, green and blue.
+pub type Rgb = [u8; 3];
+
+/// How many colours nodes have between them.
+pub(super) const HUES: usize = 12;
+
+/// What the screen is drawn on. Text keeps the terminal's own colour, and the background is never painted.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Backdrop(pub Rgb);
+
+impl Backdrop {
+    pub const DARK: Self = Self([0x14, 0x16, 0x1b]);
+    pub const LIGHT: Self = Self([0xff, 0xff, 0xff]);
+
+    fn is_light(self) -> bool {
+        let [red, green, blue] = self.0.map(u32::from);
+        2 * red + 7 * green + blue > 1280
+    }
+
+    /// The colour of plain text in a picture.
+    pub fn ink(self) -> Rgb {
+        if self.is_light() { [0x20, 0x22, 0x28] } else { [0xd8, 0xde, 0xe9] }
+    }
+}
+
+// The first seven follow Okabe and Ito's palette for colour-blind readers, with violet for its dark blue.
+const ON_DARK: [u32; HUES] = [
+    0x56_b4e9, 0xe6_9f00, 0x00_b386, 0xcc_79a7, 0xf0_e442, 0x9a_8cff, 0xf0_6a3c, 0x9b_e8dc, 0x3d_7fe0, 0xa6_ce5a,
+    0xe8_c4a8, 0xa8_aec4,
+];
+const ON_LIGHT: [u32; HUES] = [
+    0x1a_86c8, 0xc7_7700, 0x00_8762, 0xb8_508c, 0x8c_8400, 0x6a_51d6, 0xc8_3c0a, 0x0f_7f8c, 0x27_408b, 0x4f_8a14,
+    0x8a_5a3c, 0x5f_6680,
+];
+const BASIC_ON_DARK: [Color; 6] =
+    [Color::Cyan, Color::Yellow, Color::Green, Color::Magenta, Color::LightRed, Color::LightBlue];
+const BASIC_ON_LIGHT: [Color; 6] = [Color::Blue, Color::Red, Color::Green, Color::Magenta, Color::Cyan, Color::Black];
+
+/// The colours and glyphs that a terminal can show.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Theme {
+    pub backdrop: Backdrop,
+    pub depth: TermProfile,
+    pub is_ascii: bool,
+    nodes: [Hue; HUES],
+}
+
+/// One colour in three strengths.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Hue {
+    pub full: Style,
+    /// For what did not change.
+    pub dim: Style,
+    /// For the part of a bar that is new.
+    pub fresh: Style,
+}
+
+impl Theme {
+    pub fn new(backdrop: Backdrop, depth: TermProfile, is_ascii: bool) -> Self {
+        let mut theme = Self { backdrop, depth, is_ascii, nodes: [Hue::default(); HUES] };
+        let (rich, basic) = if backdrop.is_light() { (ON_LIGHT, BASIC_ON_LIGHT) } else { (ON_DARK, BASIC_ON_DARK) };
+        theme.nodes = std::array::from_fn(|hue| theme.hue(rgb(rich[hue]), basic[hue % basic.len()]));
+        theme
+    }
+
+    /// The same theme in all its colours, for a picture.
+    pub fn for_picture(self) -> Self {
+        let depth = if self.is_mono() { self.depth } else { TermProfile::TrueColor };
+        Self::new(self.backdrop, depth, self.is_ascii)
+    }
+
+    pub(super) fn is_mono(&self) -> bool {
+        self.depth < TermProfile::Ansi16
+    }
+
+    /// Whether there are enough colours for shades of one.
+    pub(super) fn has_shades(&self) -> bool {
+        self.depth >= TermProfile::Ansi256
+    }
+
+    /// `rich` as near as the terminal has it, or `basic` among sixteen colours.
+    fn colour(&self, [red, green, blue]: Rgb, basic: Color) -> Style {
+        match self.depth {
+            _ if self.is_mono() => Style::new(),
+            TermProfile::Ansi16 => Style::new().fg(basic),
+            depth => Style::new().fg(depth.adapt_color(Color::Rgb(red, green, blue)).unwrap_or(basic)),
+        }
+    }
+
+    /// `rich`, `strength` of the way from the background.
+    fn faded(&self, rich: Rgb, strength: f64) -> Style {
+        let style = self.colour(mix(self.backdrop.0, rich, strength), Color::DarkGray);
+        if self.is_mono() { style.add_modifier(Modifier::DIM) } else { style }
+    }
+
+    fn hue(&self, rich: Rgb, basic: Color) -> Hue {
+        let fresh = self.colour(mix(rich, if self.backdrop.is_light() { [0; 3] } else { [255; 3] }, 0.4), basic);
+        Hue { full: self.colour(rich, basic), dim: self.faded(rich, 0.36), fresh }
+    }
+
+    pub(super) fn node(&self, hue: usize) -> Hue {
+        self.nodes[hue % HUES]
+    }
+
+    /// For bars that belong to no node.
+    pub(super) fn neutral(&self) -> Hue {
+        Hue { full: self.muted(), dim: self.faint(), fresh: Style::new() }
+    }
+
+    /// Labels and units.
+    pub(super) fn muted(&self) -> Style {
+        // The basic dark grey is too faint for text in many terminals.
+        if self.has_shades() { self.faded(self.backdrop.ink(), 0.62) } else { Style::new() }
+    }
+
+    /// Rules and outlines.
+    pub(super) fn faint(&self) -> Style {
+        self.faded(self.backdrop.ink(), 0.28)
+    }
+
+    /// Lost keys, refusals, caps.
+    pub(super) fn alarm(&self) -> Style {
+        self.colour(rgb(if self.backdrop.is_light() { 0xc0_1c28 } else { 0xff_7b72 }), Color::Red)
+    }
+
+    /// What deserves a second look.
+    pub(super) fn caution(&self) -> Style {
+        let (rich, basic) =
+            if self.backdrop.is_light() { (0x94_5a00, Color::Magenta) } else { (0xe5_c07b, Color::Yellow) };
+        self.colour(rgb(rich), basic)
+    }
+
+    /// Questions, curves and heat.
+    pub(super) fn accent(&self) -> Hue {
+        self.nodes[0]
+    }
+
+    /// The accent at a `strength` from 0 to 1, as a background that text can be read on.
+    pub(super) fn heat(&self, strength: f64) -> Style {
+        let accent = rgb(if self.backdrop.is_light() { ON_LIGHT[0] } else { ON_DARK[0] });
+        let shade = self.faded(accent, 0.14 + 0.86 * strength);
+        match shade.fg {
+            _ if strength > 0.55 => shade.reversed(),
+            Some(colour) => Style::new().bg(colour),
+            None => Style::new(),
+        }
+    }
+}
+
+fn rgb(hex: u32) -> Rgb {
+    let [_, red, green, blue] = hex.to_be_bytes();
+    [red, green, blue]
+}
+
+/// The colour `part` of the way from one to another.
+pub(super) fn mix(from: Rgb, to: Rgb, part: f64) -> Rgb {
+    std::array::from_fn(|channel| (f64::from(from[channel]) * (1.0 - part) + f64::from(to[channel]) * part) as u8)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    /// As WCAG 2 defines it.
+    fn contrast(one: Rgb, other: Rgb) -> f64 {
+        let linear = |channel: u8| ((f64::from(channel) / 255.0 + 0.055) / 1.055).powf(2.4);
+        let luminance = |[r, g, b]: Rgb| 0.2126 * linear(r) + 0.7152 * linear(g) + 0.0722 * linear(b) + 0.05;
+        (luminance(one) / luminance(other)).max(luminance(other) / luminance(one))
+    }
+
+    #[test]
+    fn every_colour_of_text_stands_out_from_its_background() {
+        for backdrop in [Backdrop::DARK, Backdrop::LIGHT] {
+            let theme = Theme::new(backdrop, TermProfile::TrueColor, false);
+            for style in theme.nodes.iter().map(|hue| hue.full).chain([theme.muted(), theme.alarm(), theme.caution()]) {
+                let Some(Color::Rgb(r, g, b)) = style.fg else { panic!("{style:?}") };
+                assert!(contrast([r, g, b], backdrop.0) >= 3.0, "{style:?} on {backdrop:?}");
+            }
+        }
+    }
+}

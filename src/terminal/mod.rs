@@ -1,0 +1,165 @@
+//! Runs the explorer in a real terminal: the guard, input, the worker, and the loop that joins them.
+
+mod errands;
+mod guard;
+mod input;
+mod worker;
+
+use std::{
+    io,
+    sync::mpsc::{self, Receiver, RecvTimeoutError},
+    time::{Duration, Instant},
+};
+
+pub use errands::run_errand;
+pub use guard::Guard;
+
+use crate::{
+    file::{self, Document, Source},
+    screen::{Backdrop, Errand, Event, Explorer, Theme},
+};
+use errands::Loader;
+use guard::Signal;
+use worker::Worker;
+
+const FRAME: Duration = Duration::from_millis(16);
+/// How long a frame waits for the main figures, so that a quick edit never shows as stale.
+const WAIT_FOR_FIGURES: Duration = Duration::from_millis(12);
+/// How long it waits for the rest, such as the other strategies.
+const WAIT_FOR_EXTRAS: Duration = Duration::from_millis(3);
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(70);
+/// Local terminals name their background in a millisecond or two. A later answer restyles the screen.
+const WAIT_FOR_BACKDROP: Duration = Duration::from_millis(15);
+/// An answer that came after we left would be typed into the shell.
+const LAST_CALL_FOR_BACKDROP: Duration = Duration::from_millis(400);
+
+/// What the other threads tell the loop.
+#[expect(clippy::large_enum_variant, reason = "nearly every message is an event")]
+enum Message {
+    Event(Event),
+    Backdrop(Backdrop),
+    Signal(Signal),
+    InputEnded,
+}
+
+/// Runs `explorer` until the user quits. With `asks_backdrop`, the theme follows the terminal's background.
+/// `reload` reads the open source again, with whatever the command line laid over it.
+pub fn run(
+    explorer: Explorer,
+    asks_backdrop: bool,
+    reload: impl Fn(&Source) -> file::Result<Document> + Send + 'static,
+) -> io::Result<()> {
+    let (sender, messages) = mpsc::channel();
+    let signal_sender = sender.clone();
+    guard::watch_signals(move |signal| _ = signal_sender.send(Message::Signal(signal)))?;
+    let mut guard = Guard::enter(explorer.captures_mouse())?;
+    input::spawn(sender.clone());
+    let awaits_backdrop = asks_backdrop && guard.ask_backdrop()?;
+    let (worker, loader) = (Worker::spawn(sender.clone()), Loader::spawn(sender, reload));
+    let mut session = Session { explorer, guard, worker, loader, messages, started: Instant::now(), awaits_backdrop };
+    let ending = session.run();
+    if matches!(ending, Ok(None)) {
+        session.swallow_backdrop();
+    }
+    drop(session);
+    ending.map(|signal| signal.map_or((), guard::die_of))
+}
+
+struct Session {
+    explorer: Explorer,
+    guard: Guard,
+    worker: Worker,
+    loader: Loader,
+    messages: Receiver<Message>,
+    started: Instant,
+    awaits_backdrop: bool,
+}
+
+/// Whether to go on, and if not, the signal that ended it.
+type Flow = std::ops::ControlFlow<Option<i32>>;
+
+impl Session {
+    /// Sleeps until something happens. Every waiting message is taken in before a frame is drawn,
+    /// so a held key or a drag never builds a backlog.
+    fn run(&mut self) -> io::Result<Option<i32>> {
+        let mut changed_at = Some(Instant::now());
+        loop {
+            self.worker.want(self.explorer.next_job());
+            let now = Instant::now();
+            let wake_at = match changed_at.map(|changed_at| changed_at + self.patience()) {
+                Some(due) if due > now => Some(due),
+                due => {
+                    if due.is_some() {
+                        self.guard.show(self.explorer.frame())?;
+                        changed_at = None;
+                    }
+                    self.next_tick().map(|tick| now + tick)
+                }
+            };
+            let first = match wake_at {
+                Some(wake_at) => self.messages.recv_timeout(wake_at.saturating_duration_since(Instant::now())),
+                None => self.messages.recv().map_err(|_| RecvTimeoutError::Disconnected),
+            };
+            // A tick has nothing to wait for.
+            changed_at.get_or_insert(if first.is_ok() { Instant::now() } else { self.started });
+            self.explorer.tick(self.started.elapsed(), self.worker.progress());
+            for message in first.into_iter().chain(self.messages.try_iter()).collect::<Vec<_>>() {
+                if let Flow::Break(signal) = self.take(message)? {
+                    return Ok(signal);
+                }
+            }
+        }
+    }
+
+    fn patience(&self) -> Duration {
+        match self.worker.running() {
+            _ if self.awaits_backdrop && self.started.elapsed() < WAIT_FOR_BACKDROP => WAIT_FOR_BACKDROP,
+            Some(job) if job.is_urgent() || self.explorer.is_stale() => WAIT_FOR_FIGURES,
+            Some(_) => WAIT_FOR_EXTRAS,
+            None => Duration::ZERO,
+        }
+    }
+
+    fn next_tick(&self) -> Option<Duration> {
+        if self.explorer.is_animating() { Some(FRAME) } else { self.explorer.is_stale().then_some(PROGRESS_INTERVAL) }
+    }
+
+    fn take(&mut self, message: Message) -> io::Result<Flow> {
+        let mut errand = match message {
+            Message::Event(event) => self.explorer.update(self.worker.pass_on(event)),
+            Message::Backdrop(backdrop) => {
+                let Theme { depth, is_ascii, .. } = self.explorer.theme;
+                (self.explorer.theme, self.awaits_backdrop) = (Theme::new(backdrop, depth, is_ascii), false);
+                None
+            }
+            Message::Signal(Signal::Suspend) => Some(Errand::Suspend),
+            Message::Signal(Signal::End(signal)) => return Ok(Flow::Break(Some(signal))),
+            Message::InputEnded => Some(Errand::Quit),
+        };
+        while let Some(next) = errand.take() {
+            match next {
+                Errand::Quit => return Ok(Flow::Break(None)),
+                Errand::Suspend => {
+                    self.guard.suspend()?;
+                    // The window may have changed while we were away.
+                    let (columns, rows) = crossterm::terminal::size()?;
+                    self.explorer.update(Event::Input(crossterm::event::Event::Resize(columns, rows)));
+                }
+                Errand::Repaint => self.guard.forget_screen(),
+                Errand::CaptureMouse(is_wanted) => self.guard.capture_mouse(is_wanted)?,
+                Errand::Load(source, purpose) => self.loader.load(source, purpose),
+                // Saving is done before the next key, so that quitting cannot cut it short.
+                other => errand = run_errand(other).and_then(|event| self.explorer.update(event)),
+            }
+        }
+        Ok(Flow::Continue(()))
+    }
+
+    fn swallow_backdrop(&self) {
+        while self.awaits_backdrop
+            && let Ok(message) =
+                self.messages.recv_timeout(LAST_CALL_FOR_BACKDROP.saturating_sub(self.started.elapsed()))
+            && !matches!(message, Message::Backdrop(_))
+        {}
+    }
+}

@@ -72,8 +72,7 @@ pub fn explore(args: &ExploreArgs, lab: &mut Lab) -> Result {
             "the explorer needs a terminal; for a pipe or a file, use 'ringlab report' or 'ringlab render'".into()
         );
     }
-    // Asking tmux would start a process, and cost the first frame its time.
-    let depth = TermProfile::detect(&io::stdout(), DetectorSettings::default().enable_tmux_info(false));
+    let depth = colour_depth();
     let theme = screen.theme(depth);
     let size = crossterm::terminal::size()?.into();
     let setup = &Setup { theme, size, animates: !screen.no_animation, captures_mouse: !screen.no_mouse };
@@ -85,6 +84,16 @@ pub fn explore(args: &ExploreArgs, lab: &mut Lab) -> Result {
         if Some(source) == first_source.as_ref() { scene.load(Some(source), Some(&keys)) } else { source.load() }
     };
     Ok(terminal::run(explorer, screen.theme == ThemeName::Auto && depth >= TermProfile::Ansi16, reload)?)
+}
+
+fn colour_depth() -> TermProfile {
+    // Asking tmux would start a process, and tmux reduces 24-bit colour itself where it must.
+    match TermProfile::detect(&io::stdout(), DetectorSettings::default().enable_tmux_info(false)) {
+        TermProfile::Ansi256 if std::env::var("TERM").is_ok_and(|term| term.starts_with("tmux")) => {
+            TermProfile::TrueColor
+        }
+        detected => detected,
+    }
 }
 
 pub fn render(args: &RenderArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {

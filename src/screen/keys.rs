@@ -163,23 +163,23 @@ pub(super) const TABLE: &[Binding] = {
         Scene "Esc" "close" "close a lookup or the zoom", Explorer::can_close, [Esc => Close];
         Scene "a" "add" "add a node", ALWAYS, [Char('a') => Do(Tweak::Add)];
         Scene "d" "remove" "remove the selected node", HAS_NODES, [Char('d') => Do(Tweak::Remove), Delete => Do(Tweak::Remove)];
-        Scene "u" "undo" "undo", HAS_EDITS, [Char('u') => Action::Undo];
-        Scene "U" "redo" "redo", |it| it.scene.history.can_redo(), [Char('U') => Action::Redo];
-        Scene "f" "fail" "fail it, or recover it", HAS_NODES, [Char('f') => Do(Tweak::Fail)];
-        Scene "↑↓" "select" "select a node (j, k, mouse)", HAS_NODES,
-            [Up => Move(-1), Down => Move(1), Char('k') => Move(-1), Char('j') => Move(1), Home => Move(-FAR), End => Move(FAR),
-            PageUp => Move(-10), PageDown => Move(10)];
         Scene "+ -" "weight" "raise or lower its weight", |it| HAS_NODES(it) && spec(it).weights != strategy::Weights::Ignored,
             [Char('+') => Do(Weight { up: true }), Char('=') => Do(Weight { up: true }), Char('-') => Do(Weight { up: false })];
+        Scene "f" "fail" "fail it, or recover it", HAS_NODES, [Char('f') => Do(Tweak::Fail)];
+        Scene "u" "undo" "undo", HAS_EDITS, [Char('u') => Action::Undo];
+        Scene "U" "redo" "redo", |it| it.scene.history.can_redo(), [Char('U') => Action::Redo];
         Scene "/" "find" "find a key, or @60 a position", ALWAYS, [Char('/') => Prompt(Subject::Find)];
+        Scene "Tab" "view" "the next view", ALWAYS, [Tab => CycleView(1), BackTab => CycleView(-1)];
         Scene "[ ]" "vnodes" "fewer or more vnodes", |it| spec(it).heeds_vnodes,
             [Char('[') => Do(Vnodes { up: false }), Char(']') => Do(Vnodes { up: true })];
         Scene "l L" "limit" "a tighter or looser limit", |it| spec(it).heeds_limit,
             [Char('l') => Do(Limit { up: false }), Char('L') => Do(Limit { up: true })];
-        Scene "r" "replay" "replay the last move slowly", HAS_EDITS, [Char('r') => Action::Replay];
-        Scene "Tab" "view" "the next view", ALWAYS, [Tab => CycleView(1), BackTab => CycleView(-1)];
-        Scene "o" "open" "open a preset, lesson or file", ALWAYS, [Char('o') => Action::Pick];
         Scene "t" "tour" "take the tour", |it| it.scene.course.is_none() && !HAS_EDITS(it), [Char('t') => Action::Tour];
+        Scene "o" "open" "open a preset, lesson or file", ALWAYS, [Char('o') => Action::Pick];
+        Scene "r" "replay" "replay the last move slowly", HAS_EDITS, [Char('r') => Action::Replay];
+        Scene "↑↓" "select" "select a node (j, k, mouse)", HAS_NODES,
+            [Up => Move(-1), Down => Move(1), Char('k') => Move(-1), Char('j') => Move(1), Home => Move(-FAR), End => Move(FAR),
+            PageUp => Move(-10), PageDown => Move(10)];
         Scene ":" "edit" "type any edit", ALWAYS, [Char(':') => Prompt(Subject::Edit)];
         Scene "z Z" "zoom" "zoom in or out", |it| it.focus.view == View::Explore,
             [Char('z') => Zoom { closer: true }, Char('Z') => Zoom { closer: false }];

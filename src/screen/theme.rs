@@ -112,6 +112,11 @@ impl Theme {
         Hue { full: self.muted(), dim: self.faint(), fresh: Style::new() }
     }
 
+    /// For a full block. Many fonts leave a seam round one, which a background of the same colour closes.
+    pub(super) fn solid(&self, style: Style) -> Style {
+        if self.is_ascii { style } else { Style { bg: style.fg, ..style } }
+    }
+
     /// Labels and units.
     pub(super) fn muted(&self) -> Style {
         // The basic dark grey is too faint for text in many terminals.

@@ -37,7 +37,7 @@ impl Bar {
         let span = |cell| {
             let filled = eighths(self.length * width as f64, cell);
             let was_filled = eighths(before, cell) >= 4;
-            let is_new = filled > 0 && !was_filled && before + 0.25 < self.length * width as f64;
+            let is_new = filled > 0 && before > 0.0 && !was_filled && before + 0.25 < self.length * width as f64;
             let body = if is_new { hue.fresh } else { hue.full };
             let on_body = |off: Style| if filled >= 4 { body.reversed() } else { off };
             let (glyph, style) = match filled {
@@ -45,6 +45,7 @@ impl Bar {
                 _ if Some(cell) == fair => ('│', on_body(Style::new())),
                 0 if was_filled => ('░', hue.full),
                 8 if is_new && !theme.has_shades() => (if theme.is_ascii { '▒' } else { '▓' }, body),
+                8 => ('█', theme.solid(body)),
                 _ => (LEFT_EIGHTHS[filled], body),
             };
             Span::styled(glyph.to_string(), style)

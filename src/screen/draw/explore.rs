@@ -93,8 +93,9 @@ pub fn census(measurement: &Measurement) -> Vec<String> {
 
 /// Gives each panel its least height in order of importance, then lets the loads grow, and then the panels.
 fn stack(painter: &mut Painter, area: Rect, loads: &Loads, mut panels: Vec<Panel>) {
-    let is_looking_up = loads.focus.query.is_some();
-    let least_for_loads = loads.height().min(if is_looking_up { 4 } else { area.height * 11 / 20 });
+    // A lookup is what the user asked for, so it comes first and takes its room even from the loads.
+    let for_lookup = panels.first().filter(|_| loads.focus.query.is_some()).map_or(0, |panel| panel.least + 2);
+    let least_for_loads = loads.height().min(area.height * 11 / 20).min(area.height.saturating_sub(for_lookup).max(4));
     let mut spare = area.height.saturating_sub(least_for_loads);
     let mut take = |wanted: u16, is_all_or_none: bool| {
         let taken = if is_all_or_none && wanted > spare { 0 } else { wanted.min(spare) };
@@ -108,7 +109,7 @@ fn stack(painter: &mut Painter, area: Rect, loads: &Loads, mut panels: Vec<Panel
     for (height, panel) in heights.iter_mut().zip(&panels).filter(|(height, _)| **height > 0) {
         *height += take((panel.lines.len() as u16 + 2).saturating_sub(*height), false);
     }
-    for_loads += take(loads.rows_to_breathe(), true);
+    for_loads += take(if area.height >= 26 { loads.rows_to_breathe() } else { 0 }, true);
     let (top, mut rest) = text::split_top(area, for_loads);
     loads.draw(painter, top);
     for (panel, height) in panels.drain(..).zip(heights).filter(|(_, height)| *height > 2) {

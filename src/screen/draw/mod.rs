@@ -4,7 +4,7 @@
 //! ringlab  1 modulo  2 ring …                    Explore  Compare  Flows  Sweep    header
 //! Ring ──────────────────────────    Load ─────────────────────────────────────
 //!                                    Movement ─────────────────────────────────    one view, or a dialog
-//!                                    Same change, other strategies ────────────
+//!                                    Same edit, other strategies ──────────────
 //! fir took the arc behind it …                                                     caption, lesson or prompt
 //! a add  d remove …                                                                footer
 //! ```

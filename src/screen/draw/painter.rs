@@ -101,7 +101,7 @@ impl<'a> Painter<'a> {
     pub fn cell(&mut self, x: u16, y: u16, glyph: char, style: Style) {
         if let Some(cell) = self.buffer.cell_mut((x, y)) {
             cell.reset();
-            cell.set_char(glyph).set_style(style);
+            cell.set_char(glyph).set_style(if glyph == '█' { self.ink.theme.solid(style) } else { style });
         }
     }
 

@@ -210,10 +210,10 @@ pub fn alternatives(explorer: &Explorer, ink: Ink, width: u16) -> Panel {
         explorer.shown.as_ref().is_some_and(|it| it.outcome.measurement.natural_metric() == Metric::Requests);
     let peak = if is_about_requests { "busiest" } else { "fullest" };
     let titles = if has_edit {
-        ["Same change, other strategies", "Same change"]
+        ["Same edit, other strategies", "Other strategies"]
     } else {
-        ["Same nodes, other strategies", "Same nodes"]
+        ["Same nodes, other strategies", "Other strategies"]
     };
     let note = if has_edit { format!("moved {peak}") } else { peak.into() };
-    Panel::new(titles[usize::from(width < 47)], vec![note], Strategy::CLASSIC.iter().zip(&known).map(line).collect())
+    Panel::new(titles[usize::from(width < 44)], vec![note], Strategy::CLASSIC.iter().zip(&known).map(line).collect())
 }

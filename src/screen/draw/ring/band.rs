@@ -41,7 +41,9 @@ static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| {
     // Blocks come only from the left and from below. Reversed, they give the other two sides.
     for (eighths, (left, lower)) in (1..).zip("▏▎▍▌▋▊▉".chars().zip("▁▂▃▄▅▆▇".chars())) {
         for (glyph, covered) in [(left, mask(|x, _| x < eighths)), (lower, mask(|_, y| y >= 8 - eighths))] {
-            shapes.extend([(glyph, false, covered), (glyph, true, !covered)]);
+            shapes.push((glyph, false, covered));
+            // Round a thinner sliver, the seams that fonts leave would show more than the sliver itself.
+            shapes.extend((eighths < 6).then_some((glyph, true, !covered)));
         }
     }
     shapes
@@ -123,16 +125,18 @@ impl Ring<'_> {
 
     /// Writes its owner's tag on each long arc, so that colour is never the only sign.
     fn stamp_tags(&self, painter: &mut Painter, circle: Circle, sectors: &[Sector]) {
-        let mut end = 0;
+        // From the first boundary on, so that an arc across the top is one run.
+        let mut end = sectors.iter().position(|sector| *sector != sectors[sectors.len() - 1]).unwrap_or(0);
+        let sectors = [&sectors[end..], &sectors[..end]].concat();
         for run in sectors.chunk_by(|a, b| a == b).filter(|_| circle.radius > 9.0) {
             end += run.len();
             let length = run.len() as f64 / sectors.len() as f64 * TAU * circle.radius;
             let (glyph, style) = self.sector_look(run[0], painter);
             let tag = run[0].owner.map_or("", |row| painter.ink.tag(&self.measurement().rows[row].name));
             if length >= 9.0 && glyph == '█' && run[0].is_lit && tag.len() <= 2 {
-                let (x, y) = circle.at((end as f64 - run.len() as f64 / 2.0) / sectors.len() as f64, circle.middle());
-                for (letter, x) in tag.chars().zip((x - (tag.len() as f64 - 1.0) / 2.0) as u16..) {
-                    painter.cell(x, y as u16, letter, style.reversed());
+                let (x, y) = circle.cell_on_band((end as f64 - run.len() as f64 / 2.0) / sectors.len() as f64);
+                for (letter, x) in tag.chars().zip(x..) {
+                    painter.cell(x, y, letter, style.reversed());
                 }
             }
         }

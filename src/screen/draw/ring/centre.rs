@@ -93,7 +93,7 @@ impl Ring<'_> {
         let room_for = |width: usize, y: u16, placer: &Placer| {
             let left = circle.centre.0 - width as f64 / 2.0;
             let cells = Rect::new(left.round().max(0.0) as u16, y, width as u16, 1);
-            (circle.distance(left, f64::from(y) + 0.5) <= radius + 1.0 && placer.has_room(cells)).then_some(cells)
+            (circle.distance(left, f64::from(y) + 0.5) <= radius + 0.3 && placer.has_room(cells)).then_some(cells)
         };
         let hubs_top = top + (summary.len() + gap) as u16;
         let fit = |((wordings, style), y): (Wordings, u16)| {

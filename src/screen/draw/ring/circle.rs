@@ -16,9 +16,11 @@ pub struct Circle {
 
 impl Circle {
     /// The largest that leaves these margins inside `area`.
-    pub fn within(area: Rect, beside: f64, above: f64) -> Self {
+    pub fn within(area: Rect, beside: f64, rows_above: u16) -> Self {
         let (width, height) = (f64::from(area.width), f64::from(area.height));
-        let radius = (width / 2.0 - beside).min(height - above).max(0.0);
+        // The top and the bottom fall between rows, where the band is then a whole cell thick.
+        let spare_rows = ((height - (width / 2.0 - beside)) / 2.0).round().max(rows_above.into());
+        let radius = (height - 2.0 * spare_rows).max(0.0);
         let centre = (f64::from(area.x) + width / 2.0, f64::from(area.y) + height / 2.0);
         Self { centre, radius, thickness: (radius * 0.105).clamp(2.0, 4.0).min(radius) }
     }
@@ -35,6 +37,16 @@ impl Circle {
     pub fn at(self, turn: f64, radius: f64) -> (f64, f64) {
         let (sine, cosine) = (turn * TAU).sin_cos();
         (self.centre.0 + radius * sine, self.centre.1 - radius * cosine / 2.0)
+    }
+
+    /// The cell near `turn` that lies best within the band.
+    pub fn cell_on_band(self, turn: f64) -> (u16, u16) {
+        let cell = |step: f64| {
+            let (x, y) = self.at(turn + step / (TAU * self.radius), self.middle());
+            let off_centre = (self.distance(x.floor() + 0.5, y.floor() + 0.5) - self.middle()).abs();
+            (off_centre + step.abs() / 4.0, (x as u16, y as u16))
+        };
+        [0.0, -0.7, 0.7].map(cell).into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).unwrap_or_default().1
     }
 
     /// The turn and the radius of a column and row.

@@ -1,6 +1,6 @@
 //! Keys on the ring: dots, names, the hottest, the one looked up, and those in flight.
 
-use ratatui::{layout::Rect, style::Style, text::Span};
+use ratatui::text::Span;
 
 use super::{
     Circle, Ring,
@@ -11,7 +11,7 @@ use crate::{
     analysis::{Dot, RowIndex},
     scenario::Position,
     screen::{
-        draw::{BOLD, Painter, dots::Dots, text},
+        draw::{BOLD, Ink, Painter, dots::Dots, text},
         playback::ease,
     },
     strategy::Mark,
@@ -61,57 +61,57 @@ impl Ring<'_> {
         }
     }
 
+    /// A key's glyph, with as much of its name and position beside it as there is room for.
+    fn key_label(&self, position: Position, glyph: Span<'static>, name: Option<Span<'static>>, ink: Ink) -> Label {
+        let layout = &self.measurement().layout;
+        let named = name.map(|name| vec![glyph.clone(), Span::styled(text::shorten(&name.content, 18), name.style)]);
+        let placed =
+            named.clone().map(|named| [named, vec![" ".into(), ink.muted(layout.space().brief(position))]].concat());
+        // Where no node stands on the ring, the outside is free and the nodes are in the middle.
+        let is_inside = self.has_arcs() || layout.points().is_some() || self.outcome.dots.len() > MOST_NAMED_KEYS;
+        Label {
+            turn: self.turn(position),
+            is_inside,
+            clearance: 1.0,
+            forms: placed.into_iter().chain(named).chain([vec![glyph]]).collect(),
+        }
+    }
+
     pub(super) fn draw_keys(&self, painter: &mut Painter, circle: Circle, placer: &mut Placer, dots: &mut Dots) {
-        let (ink, measurement, space) = (painter.ink, self.measurement(), self.measurement().layout.space());
+        let (ink, measurement) = (painter.ink, self.measurement());
         let mut labels = Vec::new();
-        let mut mark = |position: Position, glyph: char, name: Option<(&str, Style)>, style: Style| {
-            let turn = self.turn(position);
-            let cells = (0..6).map(|step| circle.at(turn, circle.inner() - 1.2 - f64::from(step) * 0.8));
-            let Some((x, y)) = cells.map(|(x, y)| (x as u16, y as u16)).find(|&(x, y)| placer.is_free(x, y)) else {
-                return;
-            };
-            painter.cell(x, y, glyph, style);
-            placer.reserve(Rect::new(x, y, 1, 1));
-            if let Some((name, style)) = name {
-                let name = Span::styled(text::shorten(name, 18), style);
-                let forms = vec![vec![name.clone(), " ".into(), ink.muted(space.brief(position))], vec![name]];
-                labels.push(Label { turn, is_inside: true, forms });
-            }
-        };
         if let Some((query, lookup)) = self.lookup {
-            mark(lookup.position, '◉', Some((&query.to_string(), BOLD.reversed())), BOLD);
+            let name = Span::styled(query.to_string(), BOLD.reversed());
+            labels.push(self.key_label(lookup.position, Span::styled("◉", BOLD), Some(name), ink));
             for step in &lookup.steps {
                 if let Some(Mark::Probe(probe)) = step.mark.filter(|&mark| mark != Mark::Probe(lookup.position)) {
-                    mark(probe, '×', None, Style::new());
+                    labels.push(self.key_label(probe, "×".into(), None, ink));
                 }
             }
         }
-        let style_of = |dot: &Dot| ink.row_hue(measurement, self.owner_now(dot)).full;
-        let is_looked_up = |dot: &Dot| self.lookup.is_some_and(|(query, _)| query.to_string() == dot.name);
+        let label = |dot: &Dot, glyph: &'static str, is_named: bool| {
+            let style = ink.row_hue(measurement, self.owner_now(dot)).full;
+            let name =
+                Span::styled(dot.name.clone(), if dot.journey.is_some() { style.bold().underlined() } else { style });
+            let is_looked_up = self.lookup.is_some_and(|(query, _)| query.to_string() == dot.name);
+            (!is_looked_up)
+                .then(|| self.key_label(dot.position, Span::styled(glyph, style), is_named.then_some(name), ink))
+        };
         if self.outcome.dots.len() <= MOST_NAMED_KEYS {
-            for dot in self.outcome.dots.iter().filter(|dot| !is_looked_up(dot)) {
-                let emphasis = if dot.journey.is_some() { BOLD.underlined() } else { Style::new() };
-                let glyph = if dot.owner.is_some() { '●' } else { '○' };
-                mark(dot.position, glyph, Some((&dot.name, style_of(dot).patch(emphasis))), style_of(dot));
-            }
+            labels.extend(
+                self.outcome
+                    .dots
+                    .iter()
+                    .filter_map(|dot| label(dot, if dot.owner.is_some() { "●" } else { "○" }, true)),
+            );
         } else {
-            for (rank, hot) in self.outcome.hot_keys.iter().enumerate().filter(|(_, hot)| !is_looked_up(&hot.dot)) {
-                let is_named = rank < if circle.radius > 18.0 { 3 } else { 1 };
-                mark(
-                    hot.dot.position,
-                    '★',
-                    is_named.then_some((&hot.dot.name, style_of(&hot.dot))),
-                    style_of(&hot.dot).bold(),
-                );
-            }
+            let named = if circle.radius > 18.0 { 3 } else { 1 };
+            labels.extend(
+                self.outcome.hot_keys.iter().zip(0..).filter_map(|(hot, rank)| label(&hot.dot, "★", rank < named)),
+            );
             self.scatter_keys(painter, circle, circle.inner() - 1.4, self.key_depth(circle), dots);
         }
-        let mut spots = placer.place_all(&labels, circle);
-        // What the middle has no room for may fit outside.
-        for (label, spot) in labels.into_iter().zip(&mut spots).filter(|(_, spot)| spot.is_none()) {
-            *spot = placer.place_all(&[Label { is_inside: false, ..label }], circle).pop().flatten();
-        }
-        for (cells, line) in spots.into_iter().flatten() {
+        for (cells, line) in placer.place_all(&labels, circle).into_iter().flatten() {
             painter.line(cells, 0, line);
         }
     }

@@ -102,8 +102,8 @@ impl<'a> Ring<'a> {
     }
 
     pub fn draw(&self, painter: &mut Painter, area: Rect) {
-        let beside = (self.widest_label(painter.ink) as f64 + 3.0).min(f64::from(area.width) / 6.0).max(4.0);
-        let circle = Circle::within(area, beside, if area.height < 22 { 2.4 } else { 4.0 });
+        let beside = (self.widest_label(painter.ink) as f64 + 3.0).min(f64::from(area.width) / 7.0).max(4.0);
+        let circle = Circle::within(area, beside, if area.height < 18 { 1 } else { 2 });
         if circle.radius < 3.0 {
             return;
         }
@@ -111,6 +111,7 @@ impl<'a> Ring<'a> {
         self.draw_track(painter, area, circle, &mut placer, &mut dots);
         self.draw_zero(painter, circle, &mut placer);
         self.mark_stretches(painter, circle, &mut dots);
+        self.draw_walks(painter, circle, &mut placer);
         self.draw_points(painter, circle, &mut placer, &mut dots);
         self.label_nodes(painter, circle, &mut placer);
         self.draw_keys(painter, circle, &mut placer, &mut dots);
@@ -121,7 +122,7 @@ impl<'a> Ring<'a> {
 
     /// Only the band, or the keys where there are no arcs, round those of `lines` that fit.
     pub fn draw_small(&self, painter: &mut Painter, area: Rect, lines: Vec<Line>) {
-        let circle = Circle::within(area, 1.0, 0.0);
+        let circle = Circle::within(area, 1.0, 0);
         let (mut placer, mut dots) = (Placer::new(area), Dots::new(area));
         if self.has_arcs() {
             self.draw_band(painter, area, circle, &mut placer);
@@ -167,7 +168,7 @@ impl<'a> Ring<'a> {
         }
     }
 
-    /// Lines along the ring: outside it the arcs that moved and the zoomed stretch, inside it a lookup's walk.
+    /// Lines outside the band: along the arcs that moved, in their last owner's colour, and along the zoomed stretch.
     fn mark_stretches(&self, painter: &Painter, circle: Circle, dots: &mut Dots) {
         let (measurement, space) = (self.measurement(), self.measurement().layout.space());
         let outside = circle.radius + 1.8;
@@ -178,19 +179,29 @@ impl<'a> Ring<'a> {
                 }
             }
         }
-        let mut line = |from: f64, length: f64, radius: f64| {
-            for turn in Circle::steps(from, length, radius) {
-                for offset in [0.0, 0.5] {
-                    dots.plot(circle.at(turn, radius + offset), Style::new().bold(), 9);
-                }
+        for turn in self.zoom.iter().flat_map(|zoom| Circle::steps(zoom.start(), zoom.width(), outside)) {
+            for radius in [outside - 0.4, outside + 0.4] {
+                dots.plot(circle.at(turn, radius), Style::new().bold(), 9);
             }
-        };
-        if let Some(zoom) = self.zoom {
-            line(zoom.start(), zoom.width(), outside - 0.3);
         }
+    }
+
+    /// A lookup's way, as a trail of beads on the band.
+    fn draw_walks(&self, painter: &mut Painter, circle: Circle, placer: &mut Placer) {
+        let space = self.measurement().layout.space();
         for mark in self.lookup.iter().flat_map(|(_, lookup)| &lookup.steps).filter_map(|step| step.mark) {
-            if let Mark::Walk(from, to) = mark {
-                line(space.turn(from), space.turn(Position(space.distance(from, to))), circle.inner() - 2.1);
+            let Mark::Walk(from, to) = mark else { continue };
+            for turn in
+                Circle::steps(space.turn(from), space.turn(Position(space.distance(from, to))), circle.radius / 2.0)
+            {
+                let (x, y) = circle.cell_on_band(turn);
+                let sector = self.has_arcs().then(|| self.sector_at(space.at_turn(turn), &self.arc_spotlight()));
+                let band = sector.map(|sector| self.sector_look(sector, painter).1).and_then(|style| style.fg);
+                let style = band
+                    .filter(|_| !painter.ink.theme.is_ascii)
+                    .map_or(Style::new(), |band| Style::new().fg(band).reversed());
+                painter.cell(x, y, '•', style.bold());
+                placer.reserve(Rect::new(x, y, 1, 1));
             }
         }
     }

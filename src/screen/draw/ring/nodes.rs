@@ -97,7 +97,12 @@ impl Ring<'_> {
 
     pub(super) fn label_nodes(&self, painter: &mut Painter, circle: Circle, placer: &mut Placer) {
         let posts = self.posts();
-        let label = |post: &Post| Label { turn: post.turn, is_inside: false, forms: self.forms(post, painter.ink) };
+        let label = |post: &Post| Label {
+            turn: post.turn,
+            is_inside: false,
+            clearance: 2.6,
+            forms: self.forms(post, painter.ink),
+        };
         let labels: Vec<Label> = posts.iter().map(label).collect();
         for (post, placed) in posts.iter().zip(placer.place_all(&labels, circle)) {
             let Some((cells, line)) = placed else { continue };
@@ -124,8 +129,8 @@ impl Ring<'_> {
             return;
         }
         for point in points.iter() {
-            let (x, y) = circle.at(space.turn(point.position), circle.middle());
-            let (cell, style) = (Rect::new(x as u16, y as u16, 1, 1), style_of(point, painter.ink));
+            let (x, y) = circle.cell_on_band(space.turn(point.position));
+            let (cell, style) = (Rect::new(x, y, 1, 1), style_of(point, painter.ink));
             let is_on_blocks = self.has_arcs() && !painter.ink.theme.is_ascii;
             painter.cell(
                 cell.x,

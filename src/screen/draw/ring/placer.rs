@@ -20,6 +20,8 @@ pub struct Placer {
 pub struct Label {
     pub turn: f64,
     pub is_inside: bool,
+    /// How far from the band it would like to stand.
+    pub clearance: f64,
     /// The most wanted first. Each runs from the ring outwards, or inwards.
     pub forms: Vec<Vec<Span<'static>>>,
 }
@@ -56,22 +58,31 @@ impl Placer {
         }
     }
 
-    /// Places `labels` in order. If some find no room, all go over to shorter forms; one that still finds none is left out.
+    /// Places `labels` in order, each in the first form that finds room. If that leaves some with only their last form
+    /// or none, all try again from shorter forms, and the try that does best stands.
     pub fn place_all(&mut self, labels: &[Label], circle: Circle) -> Vec<Placed> {
         let most_forms = labels.iter().map(|label| label.forms.len()).max().unwrap_or(0);
+        let mut best: Option<(usize, Self, Vec<Placed>)> = None;
         for skipped in 0..most_forms {
-            let mut trial = self.clone();
+            let (mut trial, mut loss) = (self.clone(), 0);
             let place = |label: &Label| {
-                let mut forms = label.forms.iter().skip(skipped.min(label.forms.len() - 1));
-                forms.find_map(|form| trial.place(label, form, circle))
+                let last = label.forms.len() - 1;
+                let found = (skipped.min(last)..=last)
+                    .find_map(|form| Some((form, trial.place(label, &label.forms[form], circle)?)));
+                loss += found.as_ref().map_or(3, |(form, _)| usize::from(*form == last && last > 0));
+                found.map(|(_, placed)| placed)
             };
-            let placed: Vec<Placed> = labels.iter().map(place).collect();
-            if placed.iter().all(Option::is_some) || skipped + 1 == most_forms {
-                *self = trial;
-                return placed;
+            let placed = labels.iter().map(place).collect();
+            if best.as_ref().is_none_or(|(least, ..)| loss < *least) {
+                best = Some((loss, trial, placed));
+            }
+            if loss == 0 {
+                break;
             }
         }
-        Vec::new()
+        let Some((_, trial, placed)) = best else { return Vec::new() };
+        *self = trial;
+        placed
     }
 
     fn place(&mut self, label: &Label, form: &[Span<'static>], circle: Circle) -> Placed {
@@ -80,7 +91,7 @@ impl Placer {
         let head = form.first().map_or(0, Span::width) as f64;
         let across = (label.turn * TAU).sin();
         let runs_right = (across >= 0.0) != label.is_inside;
-        let clearance = 2.6 + head / 2.0 * across.abs();
+        let clearance = label.clearance + head / 2.0 * across.abs();
         let radius = if label.is_inside { circle.inner() - clearance } else { circle.radius + clearance };
         let (x, y) = circle.at(label.turn, radius);
         let mut best: Option<(f64, Rect)> = None;
@@ -95,7 +106,10 @@ impl Placer {
             let along = ((turn - label.turn + 0.5).rem_euclid(1.0) - 0.5) * TAU * circle.radius;
             let cost = 2.0 * along.abs() + (distance - radius).abs();
             let is_on_its_side = (distance < circle.middle()) == label.is_inside;
-            if is_on_its_side && along.abs() < 6.5 && best.is_none_or(|(least, _)| cost < least) && self.has_room(cells)
+            if is_on_its_side
+                && along.abs() < 2.5 * label.clearance
+                && best.is_none_or(|(least, _)| cost < least)
+                && self.has_room(cells)
             {
                 best = Some((cost, cells));
             }

@@ -29,6 +29,7 @@ pub struct Trials {
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct DoubleWeight {
     pub node: Name,
+    pub share_before: f64,
     pub share: f64,
     pub fair_share: f64,
 }
@@ -74,7 +75,8 @@ impl Lab {
         Ok(tried.ok().map(|tried| {
             let row = &tried.rows[index.get()];
             let share = part(row.now.copies, tried.placed.copies);
-            DoubleWeight { node: node.name.clone(), share, fair_share: row.fair_share }
+            let share_before = part(row.before.copies, tried.placed_before.copies);
+            DoubleWeight { node: node.name.clone(), share_before, share, fair_share: row.fair_share }
         }))
     }
 
@@ -196,7 +198,10 @@ pub fn lines(entries: &[Entry]) -> Vec<Line> {
         chief(measured("Stability", &noted("moved", ideal), &|it| moved(it, |movement| Some(movement.moved)))),
         measured("Stability", "moved between others", &|it| moved(it, |movement| movement.between_others)),
         chief(tried("Weights", &noted("doubled", fair), &|it| {
-            it.double_weight.as_ref().map(|it| (percent(it.share), Some((it.share - it.fair_share).abs())))
+            // A strategy that ignores weights can be near the mark only by chance.
+            let error =
+                |it: &DoubleWeight| if it.share > it.share_before { (it.share - it.fair_share).abs() } else { 1.0 };
+            it.double_weight.as_ref().map(|it| (percent(it.share), Some(error(it))))
         })),
         tried("Isolation", worst, &|it| it.worst_failure.as_ref().map(|it| (it.name.clone(), None))),
         chief(tried("Isolation", "peak after a failure", &|it| ratio(it.worst_failure.as_ref()?.peak))),

@@ -187,7 +187,12 @@ impl Plan {
             (Figure::Peak, Metric::Requests) => "Busiest node ÷ fair share",
             (Figure::Peak, _) => "Fullest node ÷ fair share",
         };
-        format!("{figure} against {}, under {}", self.axis.name(), self.scenario.strategy)
+        let (axis, strategy) = (self.axis.name(), self.scenario.strategy.name());
+        if axis == strategy {
+            format!("{figure} against {axis}")
+        } else {
+            format!("{figure} against {axis}, under {strategy}")
+        }
     }
 
     pub fn summarise(&self, runs: &[Run]) -> Vec<Point> {

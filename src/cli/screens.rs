@@ -24,7 +24,11 @@ use crate::{
 
 impl ScreenArgs {
     fn theme(&self, depth: TermProfile) -> Theme {
-        let backdrop = if self.theme == ThemeName::Light { Backdrop::LIGHT } else { Backdrop::DARK };
+        let backdrop = match self.theme {
+            ThemeName::Auto => Backdrop::Unknown,
+            ThemeName::Light => Backdrop::LIGHT,
+            ThemeName::Dark | ThemeName::Mono => Backdrop::DARK,
+        };
         Theme::new(backdrop, if self.theme == ThemeName::Mono { TermProfile::NoColor } else { depth }, self.ascii)
     }
 
@@ -101,6 +105,7 @@ pub fn render(args: &RenderArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let format = args.format.unwrap_or(if is_series { PictureFormat::Svg } else { PictureFormat::Text });
     let theme =
         args.screen.theme(if format == PictureFormat::Text { TermProfile::NoColor } else { TermProfile::TrueColor });
+    let theme = if format == PictureFormat::Svg { theme.for_picture() } else { theme };
     let setup = &Setup { theme, size: args.size, animates: false, captures_mouse: false };
     let document = args.scene.document(lab)?;
     let shoot = |explorer: &mut Explorer, lab: &mut Lab| -> Result<Buffer> {

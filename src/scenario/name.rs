@@ -8,7 +8,7 @@ use super::{Error, Result, limits};
 
 /// The name of a node, zone or datacenter. It displays as [`printable`] text.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(try_from = "String")]
+#[serde(try_from = "String", into = "String")]
 pub struct Name(Arc<str>);
 
 impl Name {
@@ -37,6 +37,12 @@ impl TryFrom<String> for Name {
 
     fn try_from(text: String) -> Result<Self> {
         Self::new(&text)
+    }
+}
+
+impl From<Name> for String {
+    fn from(name: Name) -> Self {
+        name.as_str().into()
     }
 }
 

@@ -154,8 +154,8 @@ pub(super) const TABLE: &[Binding] = {
         Lesson "Space" "next" "next step (PageDown, →)", ALWAYS, [Char(' ') => Next, PageDown => Next, Right => Next];
         Lesson "Bksp" "back" "step back (PageUp, ←)", ALWAYS, [Backspace => Back, PageUp => Back, Left => Back];
         Flows "↑↓" "step" "Flows: choose a step", HAS_EDITS, [Up => Step(-1), Down => Step(1)];
-        Flows "Enter" "measure from it" "Flows: measure from that step", HAS_EDITS, [Enter => Action::ToggleBaseline];
-        Flows "J K" "scroll keys" "Flows: scroll the moved keys", HAS_EDITS,
+        Flows "Enter" "baseline" "Flows: measure from that step", HAS_EDITS, [Enter => Action::ToggleBaseline];
+        Flows "J K" "scroll" "Flows: scroll the moved keys", HAS_EDITS,
             [Char('K') => ScrollKeys(-5), Char('J') => ScrollKeys(5), PageUp => ScrollKeys(-20), PageDown => ScrollKeys(20)];
         Sweep "x" "setting" "Sweep: vnodes, nodes or limit", ALWAYS, [Char('x') => Action::CycleAxis];
         Sweep "y" "figure" "Sweep: peak or moved", ALWAYS, [Char('y') => Action::CycleFigure];
@@ -163,13 +163,13 @@ pub(super) const TABLE: &[Binding] = {
         Scene "Esc" "close" "close a lookup or the zoom", Explorer::can_close, [Esc => Close];
         Scene "a" "add" "add a node", ALWAYS, [Char('a') => Do(Tweak::Add)];
         Scene "d" "remove" "remove the selected node", HAS_NODES, [Char('d') => Do(Tweak::Remove), Delete => Do(Tweak::Remove)];
-        Scene "+ -" "weight" "raise or lower its weight", |it| HAS_NODES(it) && spec(it).weights != strategy::Weights::Ignored,
+        Scene "+ -" "weight" "raise or lower the node's weight", |it| HAS_NODES(it) && spec(it).weights != strategy::Weights::Ignored,
             [Char('+') => Do(Weight { up: true }), Char('=') => Do(Weight { up: true }), Char('-') => Do(Weight { up: false })];
-        Scene "f" "fail" "fail it, or recover it", HAS_NODES, [Char('f') => Do(Tweak::Fail)];
+        Scene "Tab" "view" "the next view", ALWAYS, [Tab => CycleView(1), BackTab => CycleView(-1)];
+        Scene "f" "fail" "fail or recover the node", HAS_NODES, [Char('f') => Do(Tweak::Fail)];
         Scene "u" "undo" "undo", HAS_EDITS, [Char('u') => Action::Undo];
         Scene "U" "redo" "redo", |it| it.scene.history.can_redo(), [Char('U') => Action::Redo];
         Scene "/" "find" "find a key, or @60 a position", ALWAYS, [Char('/') => Prompt(Subject::Find)];
-        Scene "Tab" "view" "the next view", ALWAYS, [Tab => CycleView(1), BackTab => CycleView(-1)];
         Scene "[ ]" "vnodes" "fewer or more vnodes", |it| spec(it).heeds_vnodes,
             [Char('[') => Do(Vnodes { up: false }), Char(']') => Do(Vnodes { up: true })];
         Scene "l L" "limit" "a tighter or looser limit", |it| spec(it).heeds_limit,
@@ -184,8 +184,8 @@ pub(super) const TABLE: &[Binding] = {
         Scene "z Z" "zoom" "zoom in or out", |it| it.focus.view == View::Explore,
             [Char('z') => Zoom { closer: true }, Char('Z') => Zoom { closer: false }];
         Scene "< >" "keys" "fewer or more keys", ALWAYS, [Char('<') => Do(Keys { up: false }), Char('>') => Do(Keys { up: true })];
-        Scene "c" "cascade" "fail it, and all it overloads", HAS_NODES, [Char('c') => Do(Tweak::Cascade)];
-        Scene "F" "fail zone" "fail or recover its zone", NEVER, [Char('F') => Do(Tweak::FailZone)];
+        Scene "c" "cascade" "crash the node; watch a cascade", HAS_NODES, [Char('c') => Do(Tweak::Cascade)];
+        Scene "F" "fail zone" "fail or recover the node's zone", NEVER, [Char('F') => Do(Tweak::FailZone)];
         Scene "1-4" "strategy" "the classic strategies", NEVER,
             [Char('1') => Do(Tweak::Strategy(Strategy::Modulo)), Char('2') => Do(Tweak::Strategy(Strategy::Ring)),
             Char('3') => Do(Tweak::Strategy(Strategy::Bounded)), Char('4') => Do(Tweak::Strategy(Strategy::Vnodes))];

@@ -11,20 +11,35 @@ pub(super) const HUES: usize = 12;
 
 /// What the screen is drawn on. Text keeps the terminal's own colour, and the background is never painted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Backdrop(pub Rgb);
+pub enum Backdrop {
+    Known(Rgb),
+    /// The terminal does not say, so every colour must be readable on both dark and light.
+    Unknown,
+}
+
+const NIGHT: Rgb = [0x14, 0x16, 0x1b];
 
 impl Backdrop {
-    pub const DARK: Self = Self([0x14, 0x16, 0x1b]);
-    pub const LIGHT: Self = Self([0xff, 0xff, 0xff]);
+    pub const DARK: Self = Self::Known(NIGHT);
+    pub const LIGHT: Self = Self::Known([0xff; 3]);
 
-    fn is_light(self) -> bool {
-        let [red, green, blue] = self.0.map(u32::from);
-        2 * red + 7 * green + blue > 1280
+    /// Most terminals are dark.
+    pub fn paper(self) -> Rgb {
+        if let Self::Known(colour) = self { colour } else { NIGHT }
     }
 
     /// The colour of plain text in a picture.
     pub fn ink(self) -> Rgb {
-        if self.is_light() { [0x20, 0x22, 0x28] } else { [0xd8, 0xde, 0xe9] }
+        self.choose([0xd8, 0xde, 0xe9], [0x20, 0x22, 0x28], [0xd8, 0xde, 0xe9])
+    }
+
+    fn choose<T>(self, on_dark: T, on_light: T, on_either: T) -> T {
+        let [red, green, blue] = self.paper().map(u32::from);
+        match self {
+            Self::Unknown => on_either,
+            Self::Known(_) if 2 * red + 7 * green + blue > 1280 => on_light,
+            Self::Known(_) => on_dark,
+        }
     }
 }
 
@@ -37,6 +52,12 @@ const ON_LIGHT: [u32; HUES] = [
     0x1a_86c8, 0xc7_7700, 0x00_8762, 0xb8_508c, 0x8c_8400, 0x6a_51d6, 0xc8_3c0a, 0x0f_7f8c, 0x27_408b, 0x4f_8a14,
     0x8a_5a3c, 0x5f_6680,
 ];
+const ON_EITHER: [u32; HUES] = [
+    0x38_98dc, 0xd0_8000, 0x00_a57a, 0xcc_74a6, 0x9f_9600, 0x8f_7ff5, 0xe8_5830, 0x1f_9cab, 0x3d_6fd8, 0x5c_9c2a,
+    0xa8_7c5c, 0x80_88a4,
+];
+const BASIC_ON_EITHER: [Color; 6] =
+    [Color::Cyan, Color::Red, Color::Green, Color::Magenta, Color::LightBlue, Color::Yellow];
 const BASIC_ON_DARK: [Color; 6] =
     [Color::Cyan, Color::Yellow, Color::Green, Color::Magenta, Color::LightRed, Color::LightBlue];
 const BASIC_ON_LIGHT: [Color; 6] = [Color::Blue, Color::Red, Color::Green, Color::Magenta, Color::Cyan, Color::Black];
@@ -63,7 +84,8 @@ pub(super) struct Hue {
 impl Theme {
     pub fn new(backdrop: Backdrop, depth: TermProfile, is_ascii: bool) -> Self {
         let mut theme = Self { backdrop, depth, is_ascii, nodes: [Hue::default(); HUES] };
-        let (rich, basic) = if backdrop.is_light() { (ON_LIGHT, BASIC_ON_LIGHT) } else { (ON_DARK, BASIC_ON_DARK) };
+        let rich = backdrop.choose(ON_DARK, ON_LIGHT, ON_EITHER);
+        let basic = backdrop.choose(BASIC_ON_DARK, BASIC_ON_LIGHT, BASIC_ON_EITHER);
         theme.nodes = std::array::from_fn(|hue| theme.hue(rgb(rich[hue]), basic[hue % basic.len()]));
         theme
     }
@@ -71,7 +93,7 @@ impl Theme {
     /// The same theme in all its colours, for a picture.
     pub fn for_picture(self) -> Self {
         let depth = if self.is_mono() { self.depth } else { TermProfile::TrueColor };
-        Self::new(self.backdrop, depth, self.is_ascii)
+        Self::new(Backdrop::Known(self.backdrop.paper()), depth, self.is_ascii)
     }
 
     pub(super) fn is_mono(&self) -> bool {
@@ -94,13 +116,13 @@ impl Theme {
 
     /// `rich`, `strength` of the way from the background.
     fn faded(&self, rich: Rgb, strength: f64) -> Style {
-        let style = self.colour(mix(self.backdrop.0, rich, strength), Color::DarkGray);
+        let style = self.colour(mix(self.backdrop.paper(), rich, strength), Color::DarkGray);
         if self.is_mono() { style.add_modifier(Modifier::DIM) } else { style }
     }
 
     fn hue(&self, rich: Rgb, basic: Color) -> Hue {
-        let fresh = self.colour(mix(rich, if self.backdrop.is_light() { [0; 3] } else { [255; 3] }, 0.4), basic);
-        Hue { full: self.colour(rich, basic), dim: self.faded(rich, 0.36), fresh }
+        let fresh = self.colour(mix(rich, self.backdrop.choose([255; 3], [0; 3], [255; 3]), 0.35), basic);
+        Hue { full: self.colour(rich, basic), dim: self.faded(rich, self.backdrop.choose(0.36, 0.3, 0.42)), fresh }
     }
 
     pub(super) fn node(&self, hue: usize) -> Hue {
@@ -120,7 +142,11 @@ impl Theme {
     /// Labels and units.
     pub(super) fn muted(&self) -> Style {
         // The basic dark grey is too faint for text in many terminals.
-        if self.has_shades() { self.faded(self.backdrop.ink(), 0.62) } else { Style::new() }
+        if self.has_shades() {
+            self.faded(self.backdrop.ink(), self.backdrop.choose(0.62, 0.62, 0.6))
+        } else {
+            Style::new()
+        }
     }
 
     /// Rules and outlines.
@@ -130,14 +156,13 @@ impl Theme {
 
     /// Lost keys, refusals, caps.
     pub(super) fn alarm(&self) -> Style {
-        self.colour(rgb(if self.backdrop.is_light() { 0xc0_1c28 } else { 0xff_7b72 }), Color::Red)
+        self.colour(rgb(self.backdrop.choose(0xff_7b72, 0xc0_1c28, 0xf5_544c)), Color::Red)
     }
 
     /// What deserves a second look.
     pub(super) fn caution(&self) -> Style {
-        let (rich, basic) =
-            if self.backdrop.is_light() { (0x94_5a00, Color::Magenta) } else { (0xe5_c07b, Color::Yellow) };
-        self.colour(rgb(rich), basic)
+        let rich = self.backdrop.choose(0xe5_c07b, 0x94_5a00, 0xbd_8620);
+        self.colour(rgb(rich), self.backdrop.choose(Color::Yellow, Color::Magenta, Color::Magenta))
     }
 
     /// Questions, curves and heat.
@@ -147,13 +172,9 @@ impl Theme {
 
     /// The accent at a `strength` from 0 to 1, as a background that text can be read on.
     pub(super) fn heat(&self, strength: f64) -> Style {
-        let accent = rgb(if self.backdrop.is_light() { ON_LIGHT[0] } else { ON_DARK[0] });
-        let shade = self.faded(accent, 0.14 + 0.86 * strength);
-        match shade.fg {
-            _ if strength > 0.55 => shade.reversed(),
-            Some(colour) => Style::new().bg(colour),
-            None => Style::new(),
-        }
+        let accent = rgb(self.backdrop.choose(ON_DARK, ON_LIGHT, ON_DARK)[0]);
+        let ink = if strength > 0.55 { NIGHT } else { self.backdrop.ink() };
+        Style { bg: self.faded(accent, 0.14 + 0.7 * strength).fg, ..self.colour(ink, Color::Reset) }
     }
 }
 
@@ -180,11 +201,12 @@ mod tests {
 
     #[test]
     fn every_colour_of_text_stands_out_from_its_background() {
-        for backdrop in [Backdrop::DARK, Backdrop::LIGHT] {
+        let (dark, light) = (Backdrop::DARK, Backdrop::LIGHT);
+        for (backdrop, truth) in [(dark, dark), (light, light), (Backdrop::Unknown, dark), (Backdrop::Unknown, light)] {
             let theme = Theme::new(backdrop, TermProfile::TrueColor, false);
             for style in theme.nodes.iter().map(|hue| hue.full).chain([theme.muted(), theme.alarm(), theme.caution()]) {
                 let Some(Color::Rgb(r, g, b)) = style.fg else { panic!("{style:?}") };
-                assert!(contrast([r, g, b], backdrop.0) >= 3.0, "{style:?} on {backdrop:?}");
+                assert!(contrast([r, g, b], truth.paper()) >= 3.0, "{style:?} on {truth:?}");
             }
         }
     }

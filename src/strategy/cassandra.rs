@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub const SPEC: Spec = Spec {
-    how: "Murmur3 tokens on a ring; copies go to distinct racks in every datacenter.",
+    how: "Murmur3 tokens; copies in distinct racks per datacenter.",
     when: "To try a change on a Cassandra cluster. A down node keeps its ranges.",
     used_by: "Apache Cassandra",
     weights: Weights::Any,

@@ -12,7 +12,7 @@ use crate::{
 };
 
 pub const SPEC: Spec = Spec {
-    how: "16 points per unit of weight, made from the server's id; the nearest point wins.",
+    how: "Points made from each server's id; the nearest one wins.",
     when: "To try a change on an HAProxy backend. A limit on requests is hash-balance-factor.",
     used_by: "HAProxy",
     weights: Weights::Whole { least: 0, most: MOST_WEIGHT },

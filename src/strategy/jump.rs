@@ -4,7 +4,7 @@ use super::{Spec, Step, Stop, layout::Rule, modulo::over_list, trace::Observer};
 use crate::scenario::Position;
 
 pub const SPEC: Spec = Spec {
-    how: "The key seeds a series of forward jumps; the last one inside the list picks the node.",
+    how: "The key jumps along the list; its last landing wins.",
     when: "Numbered shards that only grow or shrink at the end. Even, with no table.",
     used_by: "sharded stores, Guava",
     why_others_move: "jump numbers its nodes, and a gap in the middle renumbers every later one",

@@ -6,7 +6,7 @@ use super::{Layout, Spec, Step, Stop, Weights, layout::Rule, points::name_hashes
 use crate::scenario::{NodeIndex, Position, Scenario, number::grouped};
 
 pub const SPEC: Spec = Spec {
-    how: "Nodes take turns to claim the entries of a prime-sized table; a key reads one entry.",
+    how: "Nodes take turns to fill a table; a key reads one entry.",
     when: "Packet rates: one read a lookup and very even, for a little needless movement.",
     used_by: "Google Maglev, Envoy, Cilium",
     weights: Weights::Any,

@@ -7,7 +7,7 @@ use crate::{
 };
 
 pub const SPEC: Spec = Spec {
-    how: "Ketama: about 160 MD5 points a server, shared out by weight, in the client.",
+    how: "Ketama: about 160 MD5 points a server, in the client.",
     when: "To try a change on a Memcached pool whose clients use libmemcached.",
     used_by: "libmemcached, PHP, pylibmc",
     weights: Weights::Whole { least: 0, most: limits::DECIMAL },

@@ -4,7 +4,7 @@ use super::{Layout, Spec, Step, Stop, layout::Rule, trace::Observer};
 use crate::scenario::{NodeIndex, Position, Scenario};
 
 pub const SPEC: Spec = Spec {
-    how: "The key's position mod the number of nodes picks one from the list.",
+    how: "Position mod the node count picks one from the list.",
     when: "Even and as fast as can be, if the number of nodes never changes.",
     used_by: "hash tables, Kafka partitions",
     why_others_move: "a new divisor changes almost every remainder",

@@ -7,7 +7,7 @@ use crate::{
 };
 
 pub const SPEC: Spec = Spec {
-    how: "One point a node; the key is hashed 21 times, and the probe closest to a point wins.",
+    how: "21 probes a key; the one closest behind a node wins.",
     when: "Very many equal nodes: a peak near 1.05 on little memory, with slower lookups.",
     used_by: "rare in practice; it comes from a paper at Google",
     heeds_pins: true,

@@ -9,7 +9,7 @@ use crate::{
 };
 
 pub const SPEC: Spec = Spec {
-    how: "A chain of 160 CRC-32 points per unit of weight; keys step past down servers.",
+    how: "160 CRC-32 points per weight; keys step past down servers.",
     when: "To try a change on an nginx upstream with hash … consistent.",
     used_by: "nginx, Pingora",
     weights: Weights::Whole { least: 1, most: limits::DECIMAL },

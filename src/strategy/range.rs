@@ -4,7 +4,7 @@ use super::{Layout, Mark, Spec, Step, Stop, Weights, layout::Rule, points::Searc
 use crate::scenario::{NodeIndex, Position, Scenario, Space};
 
 pub const SPEC: Spec = Spec {
-    how: "The ring is cut into one range a node, in list order and sized by weight.",
+    how: "One range a node, in list order and sized by weight.",
     when: "Exactly even, but cutting the ranges again moves about half of the keys.",
     used_by: "static shard maps",
     weights: Weights::Any,

@@ -11,7 +11,7 @@ use crate::{
 };
 
 pub const SPEC: Spec = Spec {
-    how: "A table gives each of 16,384 slots to a master; an edit moves the fewest slots.",
+    how: "A stored table gives each of 16,384 slots to a master.",
     when: "To try a change on a Redis Cluster. Even and stable, but the table must be shared.",
     used_by: "Redis Cluster, Valkey",
     weights: Weights::Any,

@@ -7,7 +7,7 @@ use crate::{
 };
 
 pub const SPEC: Spec = Spec {
-    how: "Every node draws a score for the key, scaled by weight; the highest wins.",
+    how: "Every node draws a score for the key; the highest wins.",
     when: "Up to a few hundred nodes: even, weighted, least movement, nothing to tune.",
     used_by: "Ceph (straw2), Apache Ignite",
     weights: Weights::Any,

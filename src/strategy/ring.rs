@@ -4,7 +4,7 @@ use super::{Layout, Points, Spec, Weights, spill::Bound};
 use crate::scenario::{Decimal, Node, Scenario};
 
 pub const RING: Spec = Spec {
-    how: "Each node is one point; a key goes clockwise to the first that it meets.",
+    how: "One point a node; a key goes clockwise to the first.",
     when: "A change touches one neighbour, but loads are far from even.",
     used_by: "Chord, early Cassandra",
     heeds_pins: true,
@@ -13,7 +13,7 @@ pub const RING: Spec = Spec {
 };
 
 pub const BOUNDED: Spec = Spec {
-    how: "A ring whose nodes have a cap; a key walks on past any that is full.",
+    how: "A ring with caps; a key walks on past full nodes.",
     when: "No node may be overloaded, and some extra movement is acceptable.",
     used_by: "Google Pub/Sub, Vimeo",
     heeds_limit: true,
@@ -22,7 +22,7 @@ pub const BOUNDED: Spec = Spec {
 };
 
 pub const VNODES: Spec = Spec {
-    how: "A ring on which each node has many points, in proportion to its weight.",
+    how: "A ring with many points a node, in proportion to weight.",
     when: "The usual choice: even, weighted, and a failure is shared by all.",
     used_by: "Dynamo, Cassandra, ketama",
     weights: Weights::Any,

@@ -55,5 +55,5 @@ fn backdrop(reply: &str) -> Option<Backdrop> {
         let most = 16u32.checked_pow(digits.len() as u32).filter(|_| (1..=4).contains(&digits.len()))? - 1;
         Some((u32::from_str_radix(digits, 16).ok()? * 255 / most) as u8)
     });
-    Some(Backdrop([channels.next()??, channels.next()??, channels.next()??]))
+    Some(Backdrop::Known([channels.next()??, channels.next()??, channels.next()??]))
 }

@@ -106,12 +106,12 @@ pub fn strategies(explorer: &Explorer, cursor: Strategy, painter: &mut Painter, 
     let area = painter.heading(area, "Strategies", &["✓ shown in Compare".into()]);
     let spec = strategy::of(cursor);
     let mut details = vec![Line::default()];
-    for (label, words) in [("How", spec.how), ("When", spec.when), ("Used by", spec.used_by)] {
+    for (label, words) in [("When", spec.when), ("Used by", spec.used_by)] {
         for (place, words) in text::wrap(words, area.width - 9).into_iter().enumerate() {
             details.push(vec![ink.muted(pad_right(if place == 0 { label } else { "" }, 9)), words.into()].into());
         }
     }
-    let (list, below) = text::split_top(area, (Strategy::ALL.len() as u16).min(area.height - 6));
+    let (list, below) = text::split_top(area, (Strategy::ALL.len() as u16).min(area.height - 4));
     let visible = text::window(Strategy::ALL.len(), cursor as usize, list.height.into());
     let line = |&strategy: &Strategy| {
         let tick = if explorer.focus.compared.contains(&strategy) { "✓ " } else { "  " };

@@ -92,6 +92,7 @@ fn draw_moved_keys(explorer: &Explorer, shown: &Shown, painter: &mut Painter, ar
     let from_width = text::widest(visible.iter().map(|key| measurement.name(key.from))).min(most);
     let to_width = text::widest(visible.iter().map(|key| measurement.name(key.to))).min(most);
     let key_width = usize::from(list.width).saturating_sub(from_width + to_width + 4);
+    let key_width = key_width.min(text::widest(keys.iter().map(|key| &key.name)) + 2);
     let line = |key: &crate::analysis::MovedKey| {
         let name = pad_right(&text::shorten(&key.name, key_width), key_width + 1);
         Line::from(vec![

@@ -17,7 +17,7 @@ use crate::{
         Measurement, Metric, Outcome, Presence, Row, RowIndex,
         format::{change, grouped, part, percent, times},
     },
-    scenario::Zone,
+    scenario::{Decimal, Zone},
     screen::{focus::Focus, playback::Playback},
 };
 
@@ -165,7 +165,11 @@ impl Loads<'_> {
             weight: text::widest(weights).max(if has_absent { 4 } else { 1 }).min(7) + 1,
             bar: 0,
             count: grouped(largest.max(measurement.unplaced())).len().max(3) + 1,
-            bytes: if measurement.scenario().data_size.is_some() && metric != Metric::Requests { 9 } else { 0 },
+            bytes: if measurement.scenario().data_size.is_some() && metric != Metric::Requests {
+                text::widest(rows.iter().filter_map(|row| measurement.bytes_in_words(metric.of(row.now)))) + 1
+            } else {
+                0
+            },
             fullness: 7,
             change: if measurement.movement.is_some() {
                 (grouped(swing).len() + 2).max(if width < 44 { 4 } else { 7 })
@@ -175,20 +179,28 @@ impl Loads<'_> {
             scale: scale as f64 * 1.001,
         };
         let taken = |it: &Columns| it.tag + it.name + it.weight + 1 + it.count + it.bytes + it.fullness + it.change;
-        if taken(&columns) + 20 > width {
+        // Columns give way in order of how little they tell, and the names last.
+        let leaves = |columns: &Columns, bar: usize| taken(columns) + bar <= width;
+        if !leaves(&columns, 20) {
             columns.fullness = 0;
         }
-        if taken(&columns) + 11 > width && columns.bytes > 0 {
+        if !leaves(&columns, 11) && columns.bytes > 0 {
             columns.count = 0;
         }
-        columns.name -= (taken(&columns) + 10).saturating_sub(width).min(columns.name.saturating_sub(5));
+        if !leaves(&columns, 11) && !has_absent && measurement.nodes().all(|(node, _)| node.weight == Decimal::ONE) {
+            columns.weight = 0;
+        }
+        if !leaves(&columns, 11) && rows.iter().all(|row| row.name.as_str().contains(ink.tag(&row.name))) {
+            columns.tag = 0;
+        }
+        columns.name -= (taken(&columns) + 8).saturating_sub(width).min(columns.name.saturating_sub(7));
         Columns { bar: width.saturating_sub(taken(&columns)), ..columns }
     }
 
     fn column_names(&self, ink: Ink, columns: &Columns) -> Line<'static> {
         let named = |name: &str, width: usize| if width == 0 { String::new() } else { pad_left(name, width) };
         let headings = [
-            pad_left("weight", columns.tag + columns.name + columns.weight),
+            pad_left(if columns.weight > 0 { "weight" } else { "" }, columns.tag + columns.name + columns.weight),
             pad_left(if columns.count > 0 { self.metric().noun() } else { "" }, 1 + columns.bar + columns.count),
             named("data", columns.bytes),
             named("÷ fair", columns.fullness),
@@ -252,13 +264,19 @@ impl Loads<'_> {
             Presence::Removed => (ink.theme.muted().crossed_out(), ink.muted(pad_left("gone", columns.weight))),
             Presence::Down => (ink.theme.alarm(), Span::styled(pad_left("down", columns.weight), ink.theme.alarm())),
             Presence::Live | Presence::Drained => {
-                let weight = text::clip(&measurement.scenario().nodes[index].weight.to_string(), columns.weight - 1);
-                (Style::new(), ink.muted(pad_left(&weight, columns.weight)))
+                let weight = text::clip(
+                    &measurement.scenario().nodes[index].weight.to_string(),
+                    columns.weight.saturating_sub(1),
+                );
+                (if columns.tag == 0 { hue.full } else { Style::new() }, ink.muted(pad_left(&weight, columns.weight)))
             }
         };
         let name = text::shorten(&row.name.to_string(), columns.name);
         let mut spans = vec![
-            Span::styled(pad_right(ink.tag(&row.name), columns.tag), hue.full.bold()),
+            Span::styled(
+                pad_right(if columns.tag > 0 { ink.tag(&row.name) } else { "" }, columns.tag),
+                hue.full.bold(),
+            ),
             Span::styled(
                 name.clone(),
                 if Some(index) == self.selected { name_style.bold().reversed() } else { name_style },

@@ -105,10 +105,10 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Restyles one cell and keeps its glyph.
+    /// Lays a background under one cell. A glyph with a colour of its own keeps it.
     pub fn tint(&mut self, cell: Position, style: Style) {
         if let Some(cell) = self.buffer.cell_mut(cell) {
-            cell.set_style(style);
+            cell.set_style(if cell.fg == Color::Reset { style } else { style.fg(cell.fg) });
         }
     }
 
@@ -125,7 +125,6 @@ impl<'a> Painter<'a> {
 
     /// Marks `area` as out of date.
     pub fn fade(&mut self, area: Rect) {
-        let faint = self.ink.theme.faint().bg(Color::Reset);
-        area.positions().for_each(|cell| self.tint(cell, faint));
+        self.buffer.set_style(area, self.ink.theme.faint().bg(Color::Reset));
     }
 }

@@ -56,7 +56,7 @@ pub fn draw(explorer: &Explorer, painter: &mut Painter, area: Rect) {
     let area = painter.heading(area, &plan.title(), &notes);
     let points = plan.summarise(&runs);
     let (area, table) =
-        if area.width >= 118 { text::split_left(area, area.width - 43, 4) } else { (area, Rect::default()) };
+        if area.width >= 118 { text::split_left(area, area.width - 45, 4) } else { (area, Rect::default()) };
     draw_table(painter, table, plan, &points);
     let (chart, legend) = text::split_bottom(area, 1);
     let mut keys = vec![
@@ -67,7 +67,7 @@ pub fn draw(explorer: &Explorer, painter: &mut Painter, area: Rect) {
     ];
     if points.iter().any(|point| point.theory.is_some()) {
         let is_cap = plan.figure == Figure::Peak && crate::strategy::of(plan.scenario.strategy).heeds_limit;
-        keys.extend([Span::styled("⠂⠂⠂", ink.theme.caution()), ink.muted(if is_cap { " cap  " } else { " theory  " })]);
+        keys.extend([Span::styled("⠒ ⠒", ink.theme.caution()), ink.muted(if is_cap { " cap  " } else { " theory  " })]);
     }
     keys.extend((plan.figure == Figure::Peak).then(|| ink.muted("╌╌ within 10%  ")));
     keys.extend(plan.present.map(|_| ink.muted("┊ now")));
@@ -79,7 +79,7 @@ pub fn draw(explorer: &Explorer, painter: &mut Painter, area: Rect) {
 
 fn draw_table(painter: &mut Painter, area: Rect, plan: &Plan, points: &[Point]) {
     let row =
-        |cells: [String; 5]| format!("{:>7}{:>8}{:>8}{:>8}{:>8}", cells[0], cells[1], cells[2], cells[3], cells[4]);
+        |cells: [String; 5]| format!("{:>6}{:>9}{:>8}{:>9}{:>8} ", cells[0], cells[1], cells[2], cells[3], cells[4]);
     let heading =
         painter.ink.muted(row([plan.axis.name(), "1 in 10", "median", "9 in 10", "theory"].map(String::from)));
     let line = |point: &Point| {
@@ -144,7 +144,7 @@ impl<'a> Chart<'a> {
             if let Some(y) = self.curve(x, |point| Some(point.median)) {
                 dots.plot((x, y), BOLD, 2);
             }
-            if let Some(y) = self.curve(x, |point| point.theory).filter(|_| step % 16 == 4) {
+            if let Some(y) = self.curve(x, |point| point.theory).filter(|_| step % 24 < 8) {
                 dots.plot((x, y), theme.caution().bold(), 3);
             }
         }

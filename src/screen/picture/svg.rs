@@ -27,7 +27,7 @@ pub fn svg(frames: &[Buffer], theme: &Theme) -> String {
          <rect x=\"-{MARGIN}\" y=\"-{MARGIN}\" width=\"{width}\" height=\"{height}\" rx=\"12\" fill=\"{}\"/>\n",
         width * 9 / 16,
         height * 9 / 16,
-        hex(theme.backdrop.0),
+        hex(theme.backdrop.paper()),
     );
     if frames.len() > 1 {
         let (seconds, share) = (frames.len() * SECONDS_A_FRAME, 100.0 / frames.len() as f64);
@@ -48,7 +48,7 @@ pub fn svg(frames: &[Buffer], theme: &Theme) -> String {
 /// A cell's ink and paper.
 fn colours(cell: &Cell, theme: &Theme) -> (Rgb, Rgb) {
     let or = |colour, default| if let Color::Rgb(red, green, blue) = colour { [red, green, blue] } else { default };
-    let (ink, paper) = (or(cell.fg, theme.backdrop.ink()), or(cell.bg, theme.backdrop.0));
+    let (ink, paper) = (or(cell.fg, theme.backdrop.ink()), or(cell.bg, theme.backdrop.paper()));
     let ink = if cell.modifier.contains(Modifier::DIM) { mix(paper, ink, 0.5) } else { ink };
     if cell.modifier.contains(Modifier::REVERSED) { (paper, ink) } else { (ink, paper) }
 }
@@ -75,7 +75,7 @@ fn elements(frame: &Buffer, theme: &Theme) -> String {
                 y: u32::from(y) * HEIGHT,
             })
         };
-        if paper != theme.backdrop.0 {
+        if paper != theme.backdrop.paper() {
             pen(0, paper, &|pen| {
                 pen.rectangle(0, 0, WIDTH * symbol.width().max(1) as u32, HEIGHT);
                 true

@@ -65,8 +65,12 @@ impl Ring<'_> {
     fn key_label(&self, position: Position, glyph: Span<'static>, name: Option<Span<'static>>, ink: Ink) -> Label {
         let layout = &self.measurement().layout;
         let named = name.map(|name| vec![glyph.clone(), Span::styled(text::shorten(&name.content, 18), name.style)]);
-        let placed =
-            named.clone().map(|named| [named, vec![" ".into(), ink.muted(layout.space().brief(position))]].concat());
+        // Beside a hot key, a position in percent would pass for its share of the requests.
+        let has_position = layout.space().is_small() || self.outcome.dots.len() <= MOST_NAMED_KEYS;
+        let placed = named
+            .clone()
+            .filter(|_| has_position)
+            .map(|named| [named, vec![" ".into(), ink.muted(layout.space().brief(position))]].concat());
         // Where no node stands on the ring, the outside is free and the nodes are in the middle.
         let is_inside = self.has_arcs() || layout.points().is_some() || self.outcome.dots.len() > MOST_NAMED_KEYS;
         Label {

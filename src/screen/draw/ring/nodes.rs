@@ -7,7 +7,7 @@ use super::{
     placer::{Label, Placer},
 };
 use crate::{
-    analysis::{Metric, Presence, RowIndex},
+    analysis::{Presence, RowIndex},
     screen::draw::{Ink, Painter, Target, dots::Dots, text},
     strategy::{Point, Points},
 };
@@ -40,11 +40,10 @@ impl Ring<'_> {
         let (measurement, space) = (self.measurement(), self.measurement().layout.space());
         let rows = &measurement.rows;
         let mut wanted: Vec<RowIndex> = self.holders().into_iter().flatten().chain(self.selected).collect();
-        wanted.extend((0..rows.len()).filter(|&row| measurement.change.touched.contains(&rows[row].name)).take(8));
-        if rows.len() <= MOST_NODES_IN_COLOUR {
+        wanted.extend((0..rows.len()).filter(|&row| measurement.change.touched.contains(&rows[row].name)).take(4));
+        // Among many points, a node's first says little, and a crowd of such labels says less.
+        if rows.len() <= if self.is_crowded() { 8 } else { MOST_NODES_IN_COLOUR } {
             wanted.extend(0..rows.len());
-        } else if let Some((fullest, _)) = measurement.fullest(Metric::Copies) {
-            wanted.extend(measurement.row_named(fullest.name.as_str()));
         }
         let few = self
             .points()
@@ -84,7 +83,9 @@ impl Ring<'_> {
         let mut forms = Vec::new();
         forms.extend(at.clone().map(|at| [&named[..], &at].concat()));
         forms.extend(at.map(|at| [&[name.clone()][..], &at].concat()));
-        forms.extend([named, vec![name], vec![badge]]);
+        forms.push(named);
+        forms.extend(self.has_extra_points().then(|| vec![name]).filter(|_| post.point.is_some()));
+        forms.push(vec![badge]);
         forms
     }
 
@@ -121,8 +122,9 @@ impl Ring<'_> {
         let Some(points) = self.points().filter(|points| points.count() <= MOST_TICKED_POINTS) else { return };
         let style_of = |point: Point, ink: Ink| ink.row_hue(measurement, Some(point.node.get())).full;
         if points.count() > MOST_ARCS_IN_COLOUR {
-            let is_ticked =
-                |point: &Point| !self.has_arcs() || (Some(point.node.get()) == self.selected && !self.shows_change());
+            // In a small cluster, the marks of what moved have that track.
+            let has_track = !self.shows_change() || measurement.rows.len() > MOST_NODES_IN_COLOUR;
+            let is_ticked = |point: &Point| !self.has_arcs() || (Some(point.node.get()) == self.selected && has_track);
             for point in points.iter().filter(is_ticked) {
                 dots.plot(circle.at(space.turn(point.position), circle.radius + 1.8), style_of(point, painter.ink), 3);
             }

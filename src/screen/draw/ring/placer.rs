@@ -108,6 +108,7 @@ impl Placer {
             let is_on_its_side = (distance < circle.middle()) == label.is_inside;
             if is_on_its_side
                 && along.abs() < 2.5 * label.clearance
+                && (distance - radius).abs() < 4.0 * label.clearance
                 && best.is_none_or(|(least, _)| cost < least)
                 && self.has_room(cells)
             {

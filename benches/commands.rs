@@ -1,0 +1,66 @@
+//! Every command, and the library's own lookup, on small, large and awkward inputs.
+
+mod common;
+
+use std::{fs::File, hint::black_box, io::Write};
+
+use common::{is_wanted, median, millis, time, time_command};
+use ringlab::{
+    scenario::{Scenario, Strategy},
+    strategy::Layout,
+};
+
+const COMMANDS: &[&str] = &[
+    "report textbook-ring",
+    "report --nodes 37 --keys 3M --do add",
+    "report --nodes 37 --keys 30M --do add",
+    "report --nodes 37 --zones 3 --replicas 3 --keys 3M --do 'fail-zone zone-1'",
+    "report --nodes 37 --keys 3M --skew 1 --do add",
+    "report --nodes 37 --keys 3M --strategy bounded-vnodes --limit 1x --do add",
+    "report --nodes 37 --keys 3M --skew 1 --strategy bounded-vnodes --limit '1.25x requests' --do add",
+    "report --nodes 37 --keys-file LOG --do add",
+    "report --nodes 9999 --keys 3M --do add",
+    "report --nodes 9999 --vnodes 1000 --keys 3M --do add",
+    "report --nodes 9999 --keys 3M --strategy modulo --do add",
+    "report --nodes 9999 --keys 3M --strategy bounded --limit 1x --do add",
+    "report --nodes 9999 --zones 2 --replicas 3 --keys 3M --do 'add zone=rare'",
+    "report --nodes 1000 --keys 1M --strategy ring --do 'cascade node-1'",
+    "locate --nodes 37 --keys 3M",
+    "locate --nodes 37 --keys-file LOG",
+    "compare --nodes 37 --keys 300k --do add",
+    "sweep --nodes 37 --keys 300k",
+    "render large-fleet --do add --format svg",
+    "render large-fleet --do add --view compare",
+    "render tour --flipbook",
+];
+
+fn main() -> Result<(), Box<dyn std::error::Error>> {
+    let folder = tempfile::tempdir()?;
+    let log = folder.path().join("log");
+    let mut lines = std::io::BufWriter::new(File::create(&log)?);
+    // Ten million requests for seven million paths.
+    (0..10_000_000u64)
+        .try_for_each(|line| writeln!(lines, "/assets/{:x}/item.png", line * 2_654_435_761 % 7_000_003))?;
+    lines.flush()?;
+
+    println!("| Command | Time |\n| --- | --- |");
+    for command in COMMANDS.iter().filter(|command| is_wanted(command)) {
+        let line = command.replace("LOG", &shlex::try_quote(&log.to_string_lossy())?);
+        println!("| `{command}` | {} |", millis(median((0..3).map(|_| time_command(&line, 0)).collect())));
+    }
+    println!(
+        "\n| Strategy | `report`, 1 copy | `report`, 3 copies | `Layout::owner` of a key |\n|{}",
+        " --- |".repeat(4)
+    );
+    let keys: Vec<String> = (0..1_000_000).map(|key| format!("user:{key}")).collect();
+    for &strategy in Strategy::ALL.iter().filter(|strategy| is_wanted(strategy.name())) {
+        let [one, three] = [1, 3].map(|copies| {
+            let line = format!("report --nodes 37 --keys 3M --strategy {strategy} --replicas {copies} --do add");
+            millis(median((0..3).map(|_| time_command(&line, 0)).collect()))
+        });
+        let layout = Layout::new(&Scenario { strategy, ..Scenario::numbered(37)? })?;
+        let lookups = time(|| keys.iter().for_each(|key| _ = black_box(layout.owner(layout.hash.of(key.as_bytes())))));
+        println!("| `{strategy}` | {one} | {three} | {} ns |", lookups.as_nanos() / keys.len() as u128);
+    }
+    Ok(())
+}

@@ -1,0 +1,21 @@
+//! All tests that use the library or the binary from outside, in one program so that they link once.
+
+#![allow(clippy::unwrap_used, reason = "a helper's failure is its test's failure")]
+
+mod commands;
+mod common;
+mod docs;
+mod explorer;
+mod facts;
+mod files;
+mod invariants;
+mod lessons;
+mod model;
+mod pitfalls;
+mod random_use;
+mod readers;
+mod recordings;
+mod screens;
+#[cfg(unix)]
+mod terminal;
+mod textbook;

@@ -1,0 +1,237 @@
+//! The real binary in a pseudo-terminal.
+
+use std::{
+    io::{Read, Write},
+    sync::mpsc::{self, Receiver},
+    time::Duration,
+};
+
+use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
+
+use crate::common::{Folder, assert_has};
+
+const PATIENCE: Duration = Duration::from_secs(30);
+
+struct Terminal {
+    pty: Box<dyn MasterPty + Send>,
+    keyboard: Box<dyn Write + Send>,
+    child: Box<dyn Child + Send + Sync>,
+    output: Receiver<Vec<u8>>,
+    parser: vt100::Parser,
+    /// The line settings before the program changed them.
+    settings: String,
+}
+
+impl Terminal {
+    /// Runs `script` in a shell, in which `$R` is ringlab.
+    fn run(script: &str) -> Self {
+        let pair = native_pty_system().openpty(PtySize { rows: 30, cols: 100, ..PtySize::default() }).unwrap();
+        let settings = format!("{:?}", pair.master.get_termios());
+        let mut command = CommandBuilder::new("sh");
+        command.args(["-c", script]);
+        command.env_clear();
+        command.env("PATH", std::env::var_os("PATH").unwrap());
+        command.env("R", env!("CARGO_BIN_EXE_ringlab"));
+        command.env("TERM", "xterm-256color");
+        command.cwd(env!("CARGO_MANIFEST_DIR"));
+        let child = pair.slave.spawn_command(command).unwrap();
+        let (mut reader, (sender, output)) = (pair.master.try_clone_reader().unwrap(), mpsc::channel());
+        std::thread::spawn(move || {
+            let mut bytes = [0; 4096];
+            while let Ok(count @ 1..) = reader.read(&mut bytes)
+                && sender.send(bytes[..count].to_vec()).is_ok()
+            {}
+        });
+        Self {
+            keyboard: pair.master.take_writer().unwrap(),
+            pty: pair.master,
+            child,
+            output,
+            parser: vt100::Parser::new(30.try_into().unwrap(), 100.try_into().unwrap(), 0),
+            settings,
+        }
+    }
+
+    fn open(arguments: &str) -> Self {
+        let mut terminal = Self::run(&format!("exec $R {arguments}"));
+        terminal.wait_for("fair share");
+        terminal
+    }
+
+    fn press(&mut self, keys: &str) {
+        self.keyboard.write_all(keys.as_bytes()).unwrap();
+    }
+
+    #[track_caller]
+    fn wait_until(&mut self, is_so: impl Fn(&vt100::Screen) -> bool) {
+        while !is_so(self.parser.screen()) {
+            let bytes =
+                self.output.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("{}", self.parser.screen().contents()));
+            self.parser.process(&bytes);
+        }
+    }
+
+    #[track_caller]
+    fn wait_for(&mut self, text: &str) {
+        self.wait_until(|screen| screen.contents().contains(text));
+    }
+
+    fn signal(&self, name: &str) {
+        let script = format!("kill -{name} {}", self.child.process_id().unwrap());
+        assert!(std::process::Command::new("sh").args(["-c", &script]).status().unwrap().success());
+    }
+
+    #[track_caller]
+    fn assert_restored(&mut self) {
+        self.wait_until(|screen| !screen.alternate_screen() && !screen.hide_cursor());
+        let screen = self.parser.screen();
+        assert_eq!((screen.mouse_protocol_mode(), screen.bracketed_paste()), (vt100::MouseProtocolMode::None, false));
+        assert_eq!(format!("{:?}", self.pty.get_termios()), self.settings);
+    }
+}
+
+impl Drop for Terminal {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+    }
+}
+
+#[test]
+fn a_key_adds_a_node_and_then_the_program_falls_silent() {
+    let mut terminal = Terminal::open("--no-animation");
+    terminal.press("a");
+    terminal.wait_for("fir took the arc behind it");
+    terminal.wait_until(|screen| !screen.contents().contains('…') && screen.contents().contains("q quit"));
+    while terminal.output.recv_timeout(Duration::from_millis(300)).is_ok() {}
+    terminal.press("Y");
+    assert!(terminal.output.recv_timeout(Duration::from_millis(300)).is_err());
+}
+
+#[test]
+fn the_terminal_is_restored_on_every_way_out() {
+    for way in ["q", "\x03", "TERM", "INT", "HUP"] {
+        let mut terminal = Terminal::open("");
+        assert!(terminal.parser.screen().alternate_screen());
+        if way.len() == 1 {
+            terminal.press(way);
+        } else {
+            terminal.signal(way);
+        }
+        assert_eq!(terminal.child.wait().unwrap().success(), way.len() == 1, "{way}");
+        terminal.assert_restored();
+    }
+}
+
+/// Does something only when [`the_terminal_is_restored_before_a_panic_is_reported`] starts it.
+#[test]
+#[ignore = "it panics on purpose"]
+fn panics_on_another_thread() {
+    let _guard = ringlab::terminal::Guard::enter(true).unwrap();
+    _ = std::thread::spawn(|| panic!("on purpose")).join();
+}
+
+#[test]
+fn the_terminal_is_restored_before_a_panic_is_reported() {
+    let this = std::env::current_exe().unwrap();
+    let mut terminal =
+        Terminal::run(&format!("exec '{}' --ignored --nocapture panics_on_another_thread", this.display()));
+    assert_eq!(terminal.child.wait().unwrap().exit_code(), 101);
+    terminal.wait_for("on purpose");
+    terminal.assert_restored();
+}
+
+#[test]
+fn ctrl_z_gives_the_terminal_back_and_fg_takes_it_again() {
+    let mut terminal = Terminal::run("set -m; $R; echo suspended; read line; fg");
+    terminal.wait_for("fair share");
+    terminal.press("\x1a");
+    terminal.wait_for("suspended");
+    terminal.assert_restored();
+    terminal.press("\n");
+    terminal.wait_for("fair share");
+    terminal.press("a");
+    terminal.wait_for("added fir");
+}
+
+#[test]
+fn the_program_ends_when_its_terminal_closes() {
+    let pair = native_pty_system().openpty(PtySize::default()).unwrap();
+    let mut child = pair.slave.spawn_command(CommandBuilder::new(env!("CARGO_BIN_EXE_ringlab"))).unwrap();
+    pair.master.try_clone_reader().unwrap().read_exact(&mut [0; 200]).unwrap();
+    drop(pair);
+    let (sender, ended) = mpsc::channel();
+    std::thread::spawn(move || sender.send(child.wait()));
+    assert!(ended.recv_timeout(PATIENCE).is_ok());
+}
+
+#[test]
+fn a_piped_cluster_opens_with_the_keyboard_still_working() {
+    let mut terminal = Terminal::run("cat tests/recordings/redis/three_masters.in | $R --from redis -");
+    terminal.wait_for("Redis Cluster");
+    terminal.press("a");
+    terminal.wait_for("4 nodes");
+}
+
+#[test]
+fn a_resize_redraws() {
+    let mut terminal = Terminal::open("");
+    terminal.pty.resize(PtySize { rows: 10, cols: 40, ..PtySize::default() }).unwrap();
+    terminal.wait_for("needs 60x18");
+}
+
+#[test]
+fn the_answer_about_the_background_restyles_and_is_not_taken_for_keys() {
+    let mut terminal = Terminal::open("");
+    let colour = |screen: &vt100::Screen| {
+        (0..30)
+            .flat_map(|row| (0..100).filter_map(move |column| screen.cell(row, column)))
+            .map(vt100::Cell::fgcolor)
+            .collect::<Vec<_>>()
+    };
+    terminal.wait_for("q quit");
+    let before = colour(terminal.parser.screen());
+    // As keys, this would switch strategy, add nodes and fail them.
+    terminal.press("\x1b]11;rgb:fafa/fafa/fafa\x1b\\");
+    terminal.wait_until(|screen| colour(screen) != before);
+    terminal.press("a");
+    terminal.wait_for("fir took the arc behind it");
+}
+
+#[test]
+fn no_color_keeps_reverse_video_and_nothing_else() {
+    let mut terminal = Terminal::run("NO_COLOR=1 exec $R");
+    terminal.wait_for("q quit");
+    let screen = terminal.parser.screen();
+    let cells: Vec<_> = (0..30).flat_map(|row| (0..100).filter_map(move |column| screen.cell(row, column))).collect();
+    assert!(
+        cells.iter().all(|cell| cell.fgcolor() == vt100::Color::Default) && cells.iter().any(|cell| cell.inverse())
+    );
+}
+
+#[test]
+fn slow_work_shows_progress_and_never_blocks_keys() {
+    let mut terminal = Terminal::open("--nodes 2000 --strategy rendezvous --keys 100");
+    terminal.press(":keys 50M\r");
+    terminal.wait_for("The figures are stale");
+    terminal.press(":keys 77\r");
+    terminal.wait_for("77 keys");
+    terminal.press(":keys 50M\rq");
+    assert!(terminal.child.wait().unwrap().success());
+}
+
+#[test]
+fn a_full_disk_leaves_the_old_file_whole_and_the_scene_open() {
+    let folder = Folder::new();
+    let path = folder.write("mine.ron", "(nodes: [(name: \"old\")])");
+    let mut terminal = Terminal::run(&format!("trap '' XFSZ; ulimit -f 0; exec $R {path}"));
+    terminal.wait_for("fair share");
+    terminal.press("aw\r");
+    terminal.wait_for("Replace it?");
+    terminal.press("y");
+    terminal.wait_for("too large");
+    assert_has(&terminal.parser.screen().contents(), "2 nodes");
+    assert_eq!(
+        (folder.read("mine.ron").as_str(), std::fs::read_dir(folder.path("")).unwrap().count()),
+        ("(nodes: [(name: \"old\")])", 1)
+    );
+}

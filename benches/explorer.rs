@@ -9,7 +9,7 @@ use std::{
     time::{Duration, Instant},
 };
 
-use common::{RINGLAB, is_wanted, median, millis, time};
+use common::{RINGLAB, is_wanted, median, millis};
 use portable_pty::{Child, CommandBuilder, MasterPty, PtySize, native_pty_system};
 
 const END_OF_FRAME: &[u8] = b"\x1b[?2026l";
@@ -126,7 +126,12 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         println!("\nA drag at 1M keys, moving 120 times a second: {} fresh frames a second", explorer.drag("node-1"));
     }
     if is_wanted("start") {
-        let first_frame = |_| time(|| drop(Explorer::start("").expect("ringlab").wait_for("fullest")));
+        let first_frame = |_| {
+            let start = Instant::now();
+            let explorer = Explorer::start("").expect("ringlab");
+            explorer.wait_for("fullest");
+            start.elapsed()
+        };
         println!("From the start to the first frame: {}", millis(median((0..EDITS).map(first_frame).collect())));
     }
     Ok(())

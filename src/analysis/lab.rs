@@ -67,6 +67,11 @@ impl Lab {
         Ok(())
     }
 
+    /// Prepares for a series of measurements, unless that would put a second column beside a clone's.
+    pub(super) fn prepare_unless_shared(&mut self, scenario: &Arc<Scenario>) -> Result<()> {
+        if self.column.is_none() { self.prepare(scenario) } else { Ok(()) }
+    }
+
     pub fn workload(&mut self, scenario: &Scenario) -> Arc<Workload> {
         if !self.workload.as_ref().is_some_and(|workload| workload.serves(scenario)) {
             (self.workload, self.column) = (None, None);

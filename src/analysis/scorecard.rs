@@ -50,6 +50,7 @@ impl Lab {
         let measurement = &self.measure(&Change::none(scenario.clone()))?;
         let mut lab = self.clone();
         lab.keep(measurement);
+        lab.prepare_unless_shared(scenario)?;
         Ok(Trials {
             double_weight: lab.double_weight(scenario)?,
             worst_failure: lab.worst_failure(measurement)?,
@@ -157,9 +158,13 @@ type Rating = Option<(String, Option<f64>)>;
 fn line(criterion: &'static str, label: &str, ratings: impl Iterator<Item = Rating>) -> Line {
     let ratings: Vec<Rating> = ratings.collect();
     let rated = || ratings.iter().flatten().filter_map(|(text, cost)| Some((text, (*cost)?)));
-    let best = rated().min_by(|a, b| a.1.total_cmp(&b.1)).map(|(text, _)| text);
-    let is_contest = rated().any(|(text, _)| Some(text) != best);
-    let cell = |(text, _): &(String, _)| Cell { text: text.clone(), is_best: is_contest && Some(text) == best };
+    let best = rated().min_by(|a, b| a.1.total_cmp(&b.1));
+    // Figures that read alike are a tie, and so are equal costs.
+    let winner = best.filter(|best| rated().any(|(text, cost)| text != best.0 && cost > best.1));
+    let cell = |(text, cost): &(String, Option<f64>)| Cell {
+        text: text.clone(),
+        is_best: winner.is_some_and(|best| text == best.0 || *cost == Some(best.1)),
+    };
     Line {
         criterion,
         label: label.into(),

@@ -145,3 +145,10 @@ fn even_keys_do_not_pass_for_even_traffic() {
     let report = report("--nodes 100 --keys 10000 --skew 1");
     assert!(number(&report["request_peak"]) >= 10.2 && number(&report["peak"]) < 2.0);
 }
+
+#[test]
+fn a_strategy_that_ignores_weights_never_wins_on_them() {
+    let scorecard = run("compare textbook-ring --strategies modulo,ring,jump --do 'remove Node2'");
+    let weights = scorecard.lines().find(|line| line.starts_with("Weights")).unwrap();
+    assert!(!weights.contains('*'), "{weights}");
+}

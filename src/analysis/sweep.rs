@@ -285,6 +285,10 @@ impl Lab {
         self.workload(&plan.scenario);
         let run = |seed: u64| {
             let mut lab = self.clone();
+            // Sorting the keys costs about as much as placing them five times.
+            if plan.values.len() > 5 {
+                lab.prepare_unless_shared(&Arc::new(plan.variant(plan.values[0], seed)?))?;
+            }
             let figure = |&value: &f64| {
                 let before = Arc::new(plan.variant(value, seed)?);
                 if plan.figure == Figure::Peak {
@@ -297,6 +301,11 @@ impl Lab {
             };
             plan.values.iter().map(figure).collect()
         };
-        seeds.into_par_iter().map(run).collect()
+        // Many keys keep every core busy by themselves, and each seed in progress holds a column of them.
+        if plan.scenario.keys.most() > 1 << 20 {
+            seeds.map(run).collect()
+        } else {
+            seeds.into_par_iter().map(run).collect()
+        }
     }
 }

@@ -97,6 +97,11 @@ impl Workload {
         let end = first + out.len();
         let (from_source, extras) = out.split_at_mut(self.keys.source.count().clamp(first, end) - first);
         match &self.keys.source {
+            // XXH3 reads words at odd offsets, which stalls on a name just written. A CRC is faster without the copy.
+            KeySource::Generated(_) if matches!(hash, KeyHash::Xxh3 { .. }) => {
+                let names: Vec<_> = GeneratedNames::from(first).take(from_source.len()).collect();
+                hash.fill(names.iter(), from_source);
+            }
             KeySource::Generated(_) => hash.fill(GeneratedNames::from(first), from_source),
             KeySource::Lines(lines) => hash.fill((first..end).map(|key| lines.key(key)), from_source),
         }

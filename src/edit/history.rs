@@ -153,6 +153,10 @@ impl Span {
 
     /// The same edits from the same start, with `strategy` throughout.
     pub fn under(&self, strategy: Strategy, lab: &mut Lab) -> Result<Self> {
+        // The very same scenarios, whose layouts the lab already has.
+        if self.start.strategy == strategy && self.replayable().count() == self.edits.len() {
+            return Ok(self.clone());
+        }
         let mut span = Self { start: Edit::Strategy(strategy).next_scenario(&self.start)?, edits: Vec::new() };
         for applied in self.replayable() {
             span.edits.push(applied.edit.replay(span.end(), lab)?);

@@ -21,6 +21,8 @@ pub(super) struct Badges {
     tags: HashSet<String>,
     /// How many of the tags A, B, … AA, AB, … are known to be taken.
     spare_tags_used: usize,
+    /// How every name ends, from some punctuation on: a port or a domain, which tells no two nodes apart.
+    shared_end: Option<String>,
 }
 
 impl Badges {
@@ -32,6 +34,11 @@ impl Badges {
 
     pub fn get(&self, name: &Name) -> &Badge {
         self.by_name.get(name).unwrap_or(&UNKNOWN)
+    }
+
+    /// `name` without the ending that all names share, if they share one.
+    pub fn stem<'a>(&self, name: &'a str) -> Option<&'a str> {
+        name.strip_suffix(self.shared_end.as_deref().filter(|end| !end.is_empty())?).filter(|stem| !stem.is_empty())
     }
 
     /// Gives a badge to each of `names` that has none, in the colour that is rarest among them.
@@ -48,6 +55,10 @@ impl Badges {
             uses[hue] += 1;
             let tag = self.free_tag(name);
             self.by_name.insert(name.clone(), Badge { hue, tag });
+            let text = name.to_string();
+            let mut endings = text.match_indices([':', '.', '-']).map(|(start, _)| &text[start..]);
+            let shared = endings.find(|end| self.shared_end.as_ref().is_none_or(|shared| shared.ends_with(end)));
+            self.shared_end = Some(shared.unwrap_or_default().into());
         }
     }
 
@@ -90,6 +101,15 @@ mod tests {
         let mut badges = Badges::default();
         badges.admit(names.iter());
         assert_eq!(names.iter().map(|name| &badges.get(name).tag).collect::<Vec<_>>(), ["A", "B", "7", "5", "12", "C"]);
+    }
+
+    #[test]
+    fn a_stem_is_what_tells_names_apart() {
+        let mut badges = Badges::default();
+        badges.admit(names(&["10.0.1.1:11211", "10.0.1.11:11211"]).iter());
+        assert_eq!(badges.stem("10.0.1.11:11211"), Some("10.0.1.11"));
+        badges.admit(names(&["10.0.1.1:11212"]).iter());
+        assert_eq!(badges.stem("10.0.1.11:11211"), None);
     }
 
     #[test]

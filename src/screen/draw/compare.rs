@@ -174,7 +174,7 @@ fn draw_scorecard(
     let lead = label_width + if has_criteria { CRITERION_WIDTH } else { 0 };
     let count = strategies.len().min(width.saturating_sub(lead) / LEAST_COLUMN).max(1);
     let column = (width.saturating_sub(lead) / count).clamp(LEAST_COLUMN, 36);
-    let cell = |text: &str, style| Span::styled(pad_left(&text::shorten(text, column - 1), column), style);
+    let cell = |text: &str, style| Span::styled(pad_left(&ink.shorten(text, column - 1), column), style);
     let note = match strategies.len() - count {
         0 => "best in bold".into(),
         hidden => format!("{hidden} off screen"),

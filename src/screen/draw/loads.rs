@@ -148,6 +148,15 @@ impl Loads<'_> {
         row.fair_share * self.metric().of(self.measurement().placed) as f64
     }
 
+    /// For where the counts have given way, so that a row keeps to one unit.
+    fn change_in_bytes(&self, row: &Row) -> String {
+        let [before, now] = [row.before, row.now].map(|load| self.metric().of(load));
+        match self.measurement().bytes_in_words(now.abs_diff(before)).filter(|_| now != before) {
+            Some(bytes) => format!("{}{bytes}", if now > before { '+' } else { '-' }),
+            None => change(before, now),
+        }
+    }
+
     fn columns(&self, ink: Ink, width: usize) -> Columns {
         let (measurement, metric) = (self.measurement(), self.metric());
         let rows = &measurement.rows;
@@ -186,11 +195,16 @@ impl Loads<'_> {
         }
         if !leaves(&columns, 11) && columns.bytes > 0 {
             columns.count = 0;
+            if columns.change > 0 {
+                columns.change = text::widest(rows.iter().map(|row| self.change_in_bytes(row))).max(6) + 1;
+            }
         }
         if !leaves(&columns, 11) && !has_absent && measurement.nodes().all(|(node, _)| node.weight == Decimal::ONE) {
             columns.weight = 0;
         }
-        if !leaves(&columns, 11) && rows.iter().all(|row| row.name.as_str().contains(ink.tag(&row.name))) {
+        let names_fit_untagged = taken(&columns) - columns.tag + 8 <= width;
+        let names_hold_tags = || rows.iter().all(|row| row.name.as_str().contains(ink.tag(&row.name)));
+        if !leaves(&columns, 11) && names_fit_untagged && names_hold_tags() {
             columns.tag = 0;
         }
         columns.name -= (taken(&columns) + 8).saturating_sub(width).min(columns.name.saturating_sub(7));
@@ -271,7 +285,7 @@ impl Loads<'_> {
                 (if columns.tag == 0 { hue.full } else { Style::new() }, ink.muted(pad_left(&weight, columns.weight)))
             }
         };
-        let name = text::shorten(&row.name.to_string(), columns.name);
+        let name = ink.shorten(&row.name.to_string(), columns.name);
         let mut spans = vec![
             Span::styled(
                 pad_right(if columns.tag > 0 { ink.tag(&row.name) } else { "" }, columns.tag),
@@ -292,11 +306,12 @@ impl Loads<'_> {
             cap: self.cap(row).map(|cap| cap as f64 / columns.scale).filter(|&cap| cap <= 1.0),
         };
         spans.extend(bar.spans(columns.bar, hue, ink.theme));
+        let change = if columns.count == 0 { self.change_in_bytes(row) } else { change(before, now) };
         let figures = [
             (columns.count, grouped(now), Style::new()),
             (columns.bytes, measurement.bytes_in_words(now).unwrap_or_default(), Style::new()),
             (columns.fullness, times(measurement.fullness(row, metric)), ink.theme.muted()),
-            (columns.change, change(before, now), if now == before { ink.theme.muted() } else { BOLD }),
+            (columns.change, change, if now == before { ink.theme.muted() } else { BOLD }),
         ];
         let shown = figures.into_iter().filter(|(width, ..)| *width > 0);
         spans.extend(shown.map(|(width, figure, style)| Span::styled(pad_left(&figure, width), style)));

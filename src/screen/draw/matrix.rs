@@ -94,7 +94,7 @@ pub fn draw(painter: &mut Painter, area: Rect, measurement: &Measurement, moveme
     for (group, cells) in givers.groups().zip(&cells) {
         for part_row in 0..height {
             let is_middle = part_row == (height - 1) / 2;
-            let name = if is_middle { text::shorten(&giver_name(group), name_width) } else { String::new() };
+            let name = if is_middle { ink.shorten(&giver_name(group), name_width) } else { String::new() };
             let mut spans = vec![Span::styled(pad_right(&name, name_width + 1), style_of(group))];
             spans.extend(cells.iter().map(|&keys| {
                 let label = (has_numbers && is_middle).then(|| figure(keys));

@@ -55,10 +55,18 @@ impl<'a> Ink<'a> {
         Span::styled(format!(" {} ", self.tag(name)), self.hue(name).full.reversed().bold())
     }
 
+    /// A node's name within `cells`. What all names end in is the first to go.
+    pub fn shorten(self, name: &str, cells: usize) -> String {
+        match self.badges.stem(name).filter(|_| text::width(name) > cells) {
+            Some(stem) => text::shorten(&format!("{stem}…"), cells),
+            None => text::shorten(name, cells),
+        }
+    }
+
     /// The name at one end of a move, in its colour and exactly `width` wide.
     pub fn row_name(self, measurement: &Measurement, row: Option<RowIndex>, width: usize) -> Span<'static> {
         Span::styled(
-            text::pad_right(&text::shorten(&measurement.name(row), width), width),
+            text::pad_right(&self.shorten(&measurement.name(row), width), width),
             self.row_hue(measurement, row).full,
         )
     }

@@ -101,7 +101,7 @@ pub fn spills(outcome: &Outcome, ink: Ink, width: u16) -> Option<Panel> {
         return Some(flow_list("Spilled", notes, &outcome.spills, &outcome.measurement, ink, width));
     }
     let measurement = &outcome.measurement;
-    let name = |row| Span::styled(text::shorten(&measurement.name(row), 12), ink.row_hue(measurement, row).full);
+    let name = |row| Span::styled(ink.shorten(&measurement.name(row), 12), ink.row_hue(measurement, row).full);
     let lines = outcome.dots.iter().filter(|dot| dot.spilled_from.is_some()).map(|dot| {
         let key = Span::styled(text::shorten(&dot.name, 10), BOLD);
         Line::from(vec![key, ink.muted(" passed "), name(dot.spilled_from), ink.muted(" → "), name(dot.owner)])

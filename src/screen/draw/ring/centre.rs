@@ -32,7 +32,7 @@ impl Ring<'_> {
             let name = measurement.name(owner);
             return vec![
                 (vec![format!("{query} goes to"), "it goes to".into()], muted),
-                (vec![name.clone(), text::shorten(&name, 12)], ink.row_hue(measurement, owner).full.bold()),
+                (vec![name.clone(), ink.shorten(&name, 12)], ink.row_hue(measurement, owner).full.bold()),
             ];
         }
         let metric = measurement.natural_metric();

@@ -63,10 +63,9 @@ fn standing(outcome: &Outcome) -> String {
     let measurement = &outcome.measurement;
     let Some((fullest, peak)) = measurement.fullest(Metric::Copies) else { return String::new() };
     let ring_share = measurement.row_named(fullest.name.as_str()).and_then(|row| measurement.ring_share(row));
+    let walked: u64 = outcome.spills.iter().filter(|flow| flow.to().is_some()).map(|flow| flow.keys()).sum();
     let reason = match ring_share {
-        _ if outcome.spilled() > 0 => {
-            format!("; {} found a node full and walked on", counted(outcome.spilled(), "key"))
-        }
+        _ if walked > 0 => format!("; {} found a node full and walked on", counted(walked, "key")),
         Some(share) if !measurement.has_copies() => format!("; it owns {} of the ring", percent(share)),
         _ => String::new(),
     };
@@ -95,6 +94,10 @@ fn happening(outcome: &Outcome, movement: &Movement, difference: &Difference) ->
             format!("In a cascade, a node now bears {}× its fair share of the requests.", after.headroom)
         }
         _ if movement.moved == 0 => format!("Nothing moved. {}", standing(outcome)),
+        _ if measurement.placed.keys == 0 => format!("{moved} had nowhere to go."),
+        _ if only_nodes && !difference.promoted.is_empty() && edited.len() == 2 * difference.promoted.len() => {
+            format!("{moved} ({moved_percent}) changed master, and none had to be copied.")
+        }
         (Some(others @ 1..), _) if only_nodes => {
             let why = strategy::of(after.strategy).why_others_move;
             let why = if measurement.has_copies() && why.is_empty() {

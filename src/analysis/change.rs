@@ -52,6 +52,8 @@ pub struct Difference<'a> {
     pub before: &'a Scenario,
     pub after: &'a Scenario,
     pub added: Vec<&'a Name>,
+    /// Replicas that took over from a failed node.
+    pub promoted: Vec<&'a Name>,
     pub removed: Vec<&'a Name>,
     pub failed: Vec<&'a Name>,
     pub recovered: Vec<&'a Name>,
@@ -71,10 +73,14 @@ impl<'a> Difference<'a> {
                 .map(|(_, now)| &now.name)
                 .collect()
         };
+        let heirs: HashSet<&Name> = after.nodes.iter().filter_map(|node| node.replaced_by.as_ref()).collect();
+        let new = pairs.iter().filter(|(was, _)| was.is_none()).map(|(_, now)| &now.name);
+        let (promoted, added) = new.partition(|name| heirs.contains(name));
         Self {
             before,
             after,
-            added: pairs.iter().filter(|(was, _)| was.is_none()).map(|(_, now)| &now.name).collect(),
+            added,
+            promoted,
             removed: before.nodes.iter().map(|node| &node.name).filter(|name| unmatched.contains_key(name)).collect(),
             failed: those(|was, now| !was.down && now.down),
             recovered: those(|was, now| was.down && !now.down),
@@ -84,9 +90,10 @@ impl<'a> Difference<'a> {
         }
     }
 
-    fn by_verb(&self) -> [(&'static str, &[&'a Name]); 7] {
+    fn by_verb(&self) -> [(&'static str, &[&'a Name]); 8] {
         [
             ("failed", &self.failed),
+            ("promoted", &self.promoted),
             ("added", &self.added),
             ("removed", &self.removed),
             ("recovered", &self.recovered),

@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     scenario::{Name, Node, NodeIndex, Position, Scenario},
-    strategy::{Layout, Placement, Points},
+    strategy::{self, Layout, Placement, Points},
 };
 
 /// A place in [`Measurement::rows`]. For a node that is still there, it is its place in the scenario.
@@ -83,6 +83,8 @@ pub struct Movement {
     pub lost: u64,
     /// Keys with no more than half of those copies left, the lost ones included.
     pub below_majority: u64,
+    /// The same within some datacenter; `None` unless several keep copies of their own.
+    pub below_local_majority: Option<u64>,
     /// Copies on nodes now down that can be made again from another.
     pub to_recopy: u64,
     /// Largest first.
@@ -95,6 +97,11 @@ impl Movement {
     /// `copies` as a percentage of all.
     pub fn percent(&self, copies: f64) -> String {
         percent(self.part(copies))
+    }
+
+    /// Whether fairness called for any move. Where only a setting changed, the ideal says nothing.
+    pub fn has_ideal(&self) -> bool {
+        self.ideal > 1e-6
     }
 
     pub fn part(&self, copies: f64) -> f64 {
@@ -186,6 +193,8 @@ impl Measurement {
             requests_moved: tally.requests_moved,
             lost: tally.damage.lost,
             below_majority: tally.damage.below_majority,
+            below_local_majority: strategy::keeps_copies_apart(self.scenario())
+                .then_some(tally.damage.below_local_majority),
             to_recopy: tally.damage.to_recopy,
             flows,
             out_of: self.keys * self.layout.copies().max(self.layout_before.copies()) as u64,

@@ -1,10 +1,16 @@
-//! Figures that come from the arcs alone, and so hold for any keys.
+//! Figures on what could go wrong: sets of copies, overloaded survivors, and an unlucky draw.
 
-use std::{collections::HashSet, sync::Arc};
+use std::{
+    collections::{HashMap, HashSet},
+    sync::Arc,
+};
 
-use super::{Lab, Measurement, format::percent};
+use super::{
+    Lab, Measurement, Row,
+    format::{part, percent},
+};
 use crate::{
-    scenario::{NodeIndex, Result, Scenario},
+    scenario::{Decimal, NodeIndex, Result, Scenario},
     strategy::{self, Layout},
 };
 
@@ -21,9 +27,26 @@ impl Measurement {
         Some(self.layout.arcs()?.map(set).filter(|set| !set.is_empty()).collect::<HashSet<_>>().len())
     }
 
+    /// The node furthest above its share of what its peers hold: the live nodes, or those of its datacenter where each
+    /// has its own copies. It departs from [`Self::fullest`] only where a real system keeps the rest out of reach.
+    pub fn fullest_among_peers(&self) -> Option<(&Row, f64)> {
+        let is_split = strategy::keeps_copies_apart(self.scenario());
+        let live = || self.nodes().filter(|(node, _)| node.is_live());
+        let mut totals = HashMap::<_, (u64, f64)>::new();
+        for (node, row) in live() {
+            let total = totals.entry(node.dc.as_ref().filter(|_| is_split)).or_default();
+            *total = (total.0 + row.now.copies, total.1 + row.fair_share);
+        }
+        let rated = live().filter_map(|(node, row)| {
+            let (copies, fair_share) = totals[&node.dc.as_ref().filter(|_| is_split)];
+            (copies > 0).then(|| (row, part(row.now.copies, copies) / (row.fair_share / fair_share)))
+        });
+        rated.max_by(|a, b| a.1.total_cmp(&b.1))
+    }
+
     /// A new node whose points are only one of the draws that the real system might make.
     pub fn drawn_node(&self) -> Option<NodeIndex> {
-        let is_drawn = strategy::of(self.scenario().strategy).heeds_vnodes && !self.layout.hash.heeds_pins();
+        let is_drawn = strategy::of(self.scenario().strategy).heeds_vnodes && !self.layout.hash.is_standard();
         let new = self.nodes().position(|(node, row)| is_drawn && row.was.is_none() && node.tokens.is_empty());
         new.map(NodeIndex::new)
     }
@@ -44,9 +67,13 @@ impl Lab {
             );
         }
         shares.sort_by(f64::total_cmp);
-        let [least, most, fair] =
-            [shares[0], shares[shares.len() - 1], scenario.fair_shares()[node.get()]].map(percent);
-        let name = &scenario.nodes[node.get()].name;
+        // Nodes that are down keep their ranges, and each datacenter has its own copies.
+        let own = &scenario.nodes[node.get()];
+        let peers = || scenario.nodes.iter().filter(|peer| peer.dc == own.dc && peer.weight > Decimal::ZERO);
+        let of_dc = part(scenario.replicas.min(peers().count() as u64), self.layout(scenario)?.copies() as u64);
+        let fair = of_dc * own.weight.get() / peers().map(|peer| peer.weight.get()).sum::<f64>().max(f64::MIN_POSITIVE);
+        let [least, most, fair] = [shares[0], shares[shares.len() - 1], fair].map(percent);
+        let name = &own.name;
         Ok(format!("Over {DRAWS} seeds, {name} gets {least} to {most} of the data (fair: {fair})."))
     }
 }

@@ -1,6 +1,6 @@
 //! The five criteria: evenness, stability, weights, isolation and speed.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
 use super::{
     Change, Lab, Measurement, Metric,
@@ -38,6 +38,7 @@ pub struct DoubleWeight {
 #[derive(Clone, Debug, PartialEq, serde::Serialize)]
 pub struct Failure {
     pub name: String,
+    /// Among the survivors.
     pub peak: Option<f64>,
     pub lost: u64,
     /// Whether only the ten fullest nodes and zones were tried.
@@ -104,7 +105,8 @@ impl Lab {
                     |after: &mut Scenario| members.iter().for_each(|member| after.nodes[member.get()].down = true);
                 let tried = self.what_if(scenario, fail)?;
                 let lost = tried.movement.as_ref().map_or(0, |movement| movement.lost);
-                failures.push(Failure { name, peak: tried.peak(Metric::Copies), lost, among_fullest });
+                let peak = tried.fullest_among_peers().map(|(_, peak)| peak);
+                failures.push(Failure { name, peak, lost, among_fullest });
             }
         }
         let badness = |failure: &Failure| {
@@ -187,26 +189,38 @@ pub fn lines(entries: &[Entry]) -> Vec<Line> {
         let movement = measurement.movement.as_ref()?;
         copies(movement).map(|copies| (movement.percent(copies as f64), Some(movement.part(copies as f64))))
     };
-    let noted = |label: &str, note: Option<String>| note.map_or(label.into(), |note| format!("{label} ({note})"));
-    let movement = entries.iter().find_map(|entry| entry.measurement?.movement.as_ref());
-    let ideal = movement.map(|movement| format!("ideal {}", movement.percent(movement.ideal)));
-    let doubled = entries.iter().find_map(|entry| entry.trials?.double_weight.as_ref());
-    let fair = doubled.map(|doubled| format!("fair {}", percent(doubled.fair_share)));
+    // A cascade can leave each strategy with other nodes, and then no one yardstick fits all.
+    let noted = |label: &str, note: &dyn Fn(&Entry) -> Option<String>| {
+        let notes: BTreeSet<String> = entries.iter().filter_map(note).collect();
+        notes.first().filter(|_| notes.len() == 1).map_or(label.into(), |note| format!("{label} ({note})"))
+    };
+    let ideal = |entry: &Entry| {
+        let movement = entry.measurement?.movement.as_ref()?;
+        Some(format!("ideal {}", movement.percent(movement.ideal)))
+    };
+    let fair = |entry: &Entry| Some(format!("fair {}", percent(entry.trials?.double_weight.as_ref()?.fair_share)));
+    let survivors = measured("Isolation", "nodes left up", &|it| {
+        let up = it.scenario().nodes.iter().filter(|node| !node.down).count();
+        Some((grouped(up as u64), Some(-(up as f64))))
+    });
     let is_partial = entries
         .iter()
         .any(|entry| entry.trials.and_then(|it| it.worst_failure.as_ref()).is_some_and(|it| it.among_fullest));
     let chief = |line| Line { is_chief: true, ..line };
     let worst = if is_partial { "worst of 10 fullest" } else { "worst one to fail" };
-    vec![
+    let mut lines = vec![
         chief(measured("Evenness", "fullest ÷ fair share", &|it| ratio(it.peak(Metric::Copies)))),
         measured("Evenness", "busiest ÷ fair share", &|it| ratio(it.peak(Metric::Requests))),
-        chief(measured("Stability", &noted("moved", ideal), &|it| moved(it, |movement| Some(movement.moved)))),
+        chief(measured("Stability", &noted("moved", &ideal), &|it| moved(it, |movement| Some(movement.moved)))),
         measured("Stability", "moved between others", &|it| moved(it, |movement| movement.between_others)),
-        chief(tried("Weights", &noted("doubled", fair), &|it| {
+        chief(tried("Weights", &noted("doubled", &fair), &|it| {
+            let DoubleWeight { share, share_before, fair_share, .. } = *it.double_weight.as_ref()?;
             // A strategy that ignores weights can be near the mark only by chance.
-            let error =
-                |it: &DoubleWeight| if it.share > it.share_before { (it.share - it.fair_share).abs() } else { 1.0 };
-            it.double_weight.as_ref().map(|it| (percent(it.share), Some(error(it))))
+            Some(if share > share_before {
+                (percent(share), Some((share - fair_share).abs()))
+            } else {
+                (format!("still {}", percent(share)), Some(1.0))
+            })
         })),
         tried("Isolation", worst, &|it| it.worst_failure.as_ref().map(|it| (it.name.clone(), None))),
         chief(tried("Isolation", "peak after a failure", &|it| ratio(it.worst_failure.as_ref()?.peak))),
@@ -219,5 +233,9 @@ pub fn lines(entries: &[Entry]) -> Vec<Line> {
         tried("Speed", "table size", &|it| {
             (it.table_size > 0).then(|| (grouped(it.table_size as u64), Some(it.table_size as f64)))
         }),
-    ]
+    ];
+    if survivors.cells.iter().flatten().any(|cell| cell.is_best) {
+        lines.insert(lines.iter().take_while(|line| line.criterion != survivors.criterion).count(), chief(survivors));
+    }
+    lines
 }

@@ -82,6 +82,8 @@ impl Figure {
 pub struct Plan {
     /// The scene, under a strategy that heeds the axis.
     pub scenario: Arc<Scenario>,
+    /// The scene's own strategy.
+    original: Strategy,
     pub axis: Axis,
     pub figure: Figure,
     /// Ascending.
@@ -119,19 +121,27 @@ impl Plan {
         let mut scenario = Scenario { strategy: axis.heeded_by(scene.strategy), ..scene.clone() };
         // A sweep is about the luck of the draw, so nothing stays where it was put.
         scenario.nodes = scene.live().map(|(_, node)| unpinned(node, node.name.clone())).collect();
+        // A real system bounds only requests.
+        let is_real_system = !(strategy::of(scenario.strategy).hash)(&scenario).is_standard();
+        if axis == Axis::Limit && is_real_system && !matches!(scene.limit, Limit::Requests(_)) {
+            scenario.limit = Limit::Requests(Decimal::ONE);
+        }
         let present = match (axis, scene.limit) {
-            _ if scenario.strategy != scene.strategy => None,
+            _ if (scenario.strategy, scenario.limit) != (scene.strategy, scene.limit) => None,
             (Axis::Vnodes, _) => Some(scene.vnodes as f64),
             (Axis::Nodes, _) => Some(scenario.nodes.len() as f64),
             (Axis::Limit, Limit::Factor(factor) | Limit::Requests(factor)) => Some(factor.get()),
             (Axis::Limit, Limit::Keys(_)) => None,
         };
-        let mut plan = Self { scenario: Arc::new(scenario), axis, figure, values: Vec::new(), present };
-        let fits = |value: f64| plan.variant(value, 0).and_then(|variant| strategy::check(&grown(&variant, 1)?));
+        let mut plan =
+            Self { scenario: Arc::new(scenario), original: scene.strategy, axis, figure, values: Vec::new(), present };
+        let joiners = usize::from(figure == Figure::Moved);
+        let fits = |value: f64| plan.variant(value, 0).and_then(|variant| strategy::check(&grown(&variant, joiners)?));
         let mut values: Vec<f64> = if values.is_empty() {
             let scale = if axis == Axis::Limit { 100.0 } else { 1.0 };
             let usual = axis.usual_values().iter().map(|&value| f64::from(value) / scale);
-            usual.filter(|&value| fits(value).is_ok()).chain(present).collect()
+            usual.clone().take(1).try_for_each(fits)?;
+            usual.chain(present).filter(|&value| fits(value).is_ok()).collect()
         } else {
             values.iter().map(|value| fits(value.get()).map(|()| value.get())).collect::<Result<_>>()?
         };
@@ -149,7 +159,7 @@ impl Plan {
         variant.seed = variant.seed.wrapping_add(seed_offset);
         match self.axis {
             Axis::Vnodes => variant.vnodes = value as u64,
-            Axis::Limit if matches!(variant.limit, Limit::Requests(_)) || self.is_real_system() => {
+            Axis::Limit if matches!(variant.limit, Limit::Requests(_)) => {
                 variant.limit = Limit::Requests(value.try_into()?);
             }
             Axis::Limit => variant.limit = Limit::Factor(value.try_into()?),
@@ -161,14 +171,10 @@ impl Plan {
         Ok(variant)
     }
 
-    fn is_real_system(&self) -> bool {
-        !(strategy::of(self.scenario.strategy).hash)(&self.scenario).heeds_pins()
-    }
-
     /// Whether another seed can give another figure in a sweep of `scene`. A real system hashes without one.
     pub fn varies_in(scene: &Scenario, axis: Axis) -> bool {
         let spec = strategy::of(axis.heeded_by(scene.strategy));
-        (spec.hash)(scene).heeds_pins() || spec.heeds_vnodes
+        (spec.hash)(scene).is_standard() || spec.heeds_vnodes
     }
 
     pub fn varies(&self) -> bool {
@@ -188,7 +194,9 @@ impl Plan {
             (Figure::Peak, _) => "Fullest node ÷ fair share",
         };
         let (axis, strategy) = (self.axis.name(), self.scenario.strategy.name());
-        if axis == strategy {
+        if self.original != self.scenario.strategy {
+            format!("{figure} against {axis}, under {strategy} and not {}", self.original)
+        } else if axis == strategy {
             format!("{figure} against {axis}")
         } else {
             format!("{figure} against {axis}, under {strategy}")
@@ -227,7 +235,8 @@ impl Plan {
             let [from, to] = [first, last].map(|point| format!("{} at {}", percent(point.mean), setting(point)));
             return format!("On average a new node moves {from}, and {to}.");
         }
-        let goal = format!("the fullest node within {}% of its fair share", (tolerance * 1e4).round() / 100.0);
+        let which = if self.metric() == Metric::Requests { "busiest" } else { "fullest" };
+        let goal = format!("the {which} node within {}% of its fair share", (tolerance * 1e4).round() / 100.0);
         let often = if self.varies() { ", nine times in ten" } else { "" };
         let holds = |point: &&Point| point.p90 <= 1.0 + tolerance + 1e-9;
         let answer = match self.axis {

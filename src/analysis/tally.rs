@@ -3,7 +3,10 @@
 use std::collections::HashMap;
 
 use super::RowIndex;
-use crate::scenario::{Name, NodeIndex, Scenario};
+use crate::{
+    scenario::{Name, NodeIndex, Scenario},
+    strategy,
+};
 
 /// What one node holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -46,6 +49,8 @@ pub(super) struct Roster {
     rows_before: Vec<NodeIndex>,
     /// Rows that are down now, with no replica to stand in; empty if there is none.
     dead: Vec<bool>,
+    /// Each row's datacenter, where several keep copies of their own; else empty.
+    dcs: Vec<Option<Name>>,
 }
 
 impl Roster {
@@ -63,7 +68,9 @@ impl Roster {
         let mut dead: Vec<_> =
             after.nodes.iter().map(|node| node.down && !node.replaced_by.as_ref().is_some_and(is_up)).collect();
         dead.resize(if dead.contains(&true) { names.len() } else { 0 }, false);
-        Self { names, rows_before, dead }
+        let mut dcs: Vec<_> = after.nodes.iter().map(|node| node.dc.clone()).collect();
+        dcs.resize(if strategy::keeps_copies_apart(after) { names.len() } else { 0 }, None);
+        Self { names, rows_before, dead, dcs }
     }
 
     /// The row of a node of `before`, as an index; `NONE` stays `NONE`.
@@ -99,6 +106,7 @@ impl Roster {
 pub(super) struct Damage {
     pub lost: u64,
     pub below_majority: u64,
+    pub below_local_majority: u64,
     /// Copies.
     pub to_recopy: u64,
 }
@@ -151,7 +159,14 @@ impl<'a> Tally<'a> {
         }
         if roster.has_dead() {
             let is_dead = |row: &NodeIndex| roster.dead.get(row.get()) == Some(&true);
-            let dead = was.filter(is_dead).count();
+            let dead = was.clone().filter(is_dead).count();
+            let lacks_local_majority = |casualty: NodeIndex| {
+                let local = was.clone().filter(|row| roster.dcs.get(row.get()) == roster.dcs.get(casualty.get()));
+                2 * local.clone().filter(is_dead).count() >= local.count()
+            };
+            if !roster.dcs.is_empty() && was.clone().filter(is_dead).any(lacks_local_majority) {
+                self.damage.below_local_majority += keys;
+            }
             if dead == before.len() {
                 self.damage.lost += keys;
             } else {
@@ -172,6 +187,7 @@ impl<'a> Tally<'a> {
         self.requests_moved += other.requests_moved;
         self.damage.lost += other.damage.lost;
         self.damage.below_majority += other.damage.below_majority;
+        self.damage.below_local_majority += other.damage.below_local_majority;
         self.damage.to_recopy += other.damage.to_recopy;
         self.stranded += other.stranded;
         self.flows.extend(other.flows);

@@ -1,7 +1,10 @@
 //! What theory expects of a sweep, for equal nodes and one copy.
 
 use super::sweep::{Axis, Figure, Plan};
-use crate::scenario::{Limit, Scenario, Strategy};
+use crate::{
+    scenario::{Limit, Scenario, Strategy},
+    strategy::PROBES,
+};
 
 /// The expected figure at `value`, where there is a formula for it. For the bounded strategies it is the cap.
 pub(super) fn expected(plan: &Plan, value: f64) -> Option<f64> {
@@ -24,7 +27,7 @@ pub(super) fn expected(plan: &Plan, value: f64) -> Option<f64> {
             Limit::Factor(factor) => Some(factor.get()),
             _ => None,
         },
-        (Figure::Peak, Strategy::MultiProbe) => Some(21.0 / 20.0),
+        (Figure::Peak, Strategy::MultiProbe) => Some(PROBES as f64 / (PROBES - 1) as f64),
         (
             Figure::Peak,
             Strategy::Modulo | Strategy::Range | Strategy::Rendezvous | Strategy::Jump | Strategy::Maglev,

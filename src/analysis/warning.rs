@@ -1,8 +1,8 @@
 //! What is wrong or surprising about a placement, in plain words.
 
 use super::{
-    Measurement, Metric, Outcome,
-    format::{agree, counted, grouped, part, percent, times},
+    Difference, Measurement, Metric, Outcome, Presence,
+    format::{agree, capitalised, counted, grouped, part, percent, times},
 };
 use crate::{
     scenario::Zone,
@@ -20,6 +20,7 @@ pub(super) fn all(outcome: &Outcome) -> Vec<String> {
         (strategy::of(after.strategy).remark)(before, after),
         shortfall(measurement),
         unequal_zones(measurement, &zones),
+        peak_among_peers(measurement),
         rounded_weights(measurement),
         hot_key(outcome),
     ];
@@ -44,16 +45,22 @@ fn damage(measurement: &Measurement) -> Option<String> {
         return (measurement.stranded > 0)
             .then(|| format!("{}: no copy is on a node that is up.", lost(measurement.stranded)));
     };
-    match (movement.lost, movement.to_recopy) {
-        (0, 0) => None,
-        (count, _) if !measurement.has_copies() => Some(format!("{}: a failed node hands nothing over.", lost(count))),
-        (count, to_recopy) => Some(format!(
-            "{}; {} below a majority; {} to make again.",
-            if count == 0 { "No key is lost".into() } else { lost(count) },
-            if movement.below_majority == 0 { "none".into() } else { grouped(movement.below_majority) },
+    let some = |count| if count == 0 { "none".into() } else { grouped(count) };
+    let sentence = match (movement.lost, movement.to_recopy) {
+        (0, 0) => return None,
+        (count, _) if !measurement.has_copies() => format!("{}: a failed node hands nothing over.", lost(count)),
+        (count, to_recopy) => format!(
+            "{}; {} below a majority{}; {} to make again.",
+            if count == 0 { "no key is lost".into() } else { lost(count) },
+            some(movement.below_majority),
+            movement
+                .below_local_majority
+                .map_or(String::new(), |count| format!(" in all, {} within a datacenter", some(count))),
             counted(to_recopy, "copy"),
-        )),
-    }
+        ),
+    };
+    let is_news = !Difference::between(&measurement.change.last, measurement.scenario()).failed.is_empty();
+    Some(if is_news { capitalised(&sentence) } else { format!("With the nodes that were already down, {sentence}") })
 }
 
 /// Too few nodes, or too few zones, for the copies asked for.
@@ -95,6 +102,19 @@ fn unequal_zones(measurement: &Measurement, zones: &[Zone]) -> Option<String> {
             fullest.name, zone.label
         )
     })
+}
+
+/// The peak sets a node against all copies and all live nodes, which flatters it if some copies are on neither.
+fn peak_among_peers(measurement: &Measurement) -> Option<String> {
+    let (fullest, peak) = measurement.fullest_among_peers()?;
+    let peers = if strategy::keeps_copies_apart(measurement.scenario()) {
+        "Among the live nodes of its own datacenter"
+    } else if measurement.rows.iter().any(|row| row.presence == Presence::Down && row.now.copies > 0) {
+        "Down nodes still hold data; among the live ones"
+    } else {
+        return None;
+    };
+    Some(format!("{peers}, {} is the fullest, at {}.", fullest.name, times(Some(peak))))
 }
 
 fn rounded_weights(measurement: &Measurement) -> Option<String> {

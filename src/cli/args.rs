@@ -161,6 +161,9 @@ pub struct CompareArgs {
 pub struct LocateArgs {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
+    /// Only this key, or @P a position; repeats
+    #[arg(long, value_name = "KEY")]
+    pub find: Vec<Query>,
     #[command(flatten)]
     pub scene: SceneArgs,
 }
@@ -181,9 +184,9 @@ pub struct SweepArgs {
     /// How many seeds to try at each
     #[arg(long, value_name = "N", default_value_t = Plan::SEEDS, value_parser = clap::value_parser!(u64).range(1..=100_000))]
     pub seeds: u64,
-    /// How many percent above its fair share the fullest node may be
-    #[arg(long, value_name = "PERCENT", default_value = "10", value_parser = |text: &str| text.trim_end_matches('%').parse::<Decimal>())]
-    pub within: Decimal,
+    /// How many percent above its fair share the fullest node may be; 10 unless given
+    #[arg(long, value_name = "PERCENT", value_parser = |text: &str| text.trim_end_matches('%').parse::<Decimal>())]
+    pub within: Option<Decimal>,
     #[command(flatten)]
     pub scene: SceneArgs,
 }

@@ -11,15 +11,14 @@ use super::{
     output::{self, Inert},
 };
 use crate::{
-    analysis::Lab,
+    analysis::{Lab, Query},
     scenario::{NodeIndex, Scenario, printable},
     strategy::{Block, Placement},
-    workload::{KeyIndex, Workload, blocks},
+    workload::{KeyIndex, blocks},
 };
 
 pub fn run(args: &LocateArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let scenario = args.scene.play(lab)?.1.scenario().clone();
-    let workload = lab.workload(&scenario);
     let raw = |holders: &[NodeIndex]| -> Vec<&str> {
         holders.iter().map(|node| scenario.nodes[node.get()].name.as_str()).collect()
     };
@@ -27,7 +26,7 @@ pub fn run(args: &LocateArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
         Format::Text => {
             let names: Vec<Cow<str>> = scenario.nodes.iter().map(|node| printable(node.name.as_str())).collect();
             let mut line = String::new();
-            each_line(&scenario, &workload, lab, |key, holders| {
+            each_line(&scenario, &args.find, lab, |key, holders| {
                 line.clear();
                 line.push_str(&printable(key));
                 for (copy, node) in holders.iter().enumerate() {
@@ -40,7 +39,7 @@ pub fn run(args: &LocateArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
         Format::Csv => {
             let mut writer = csv::Writer::from_writer(out);
             writer.write_record(["key", "nodes"])?;
-            each_line(&scenario, &workload, lab, |key, holders| {
+            each_line(&scenario, &args.find, lab, |key, holders| {
                 Ok(writer.serialize((Inert(key), Inert(raw(holders).join(","))))?)
             })?;
             Ok(writer.flush()?)
@@ -52,7 +51,7 @@ pub fn run(args: &LocateArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
                 nodes: Vec<&'a str>,
             }
             let mut opening = "[\n";
-            each_line(&scenario, &workload, lab, |key, holders| {
+            each_line(&scenario, &args.find, lab, |key, holders| {
                 out.write_all(std::mem::replace(&mut opening, ",\n").as_bytes())?;
                 output::json_item(out, &Located { key, nodes: raw(holders) })
             })?;
@@ -61,14 +60,19 @@ pub fn run(args: &LocateArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     }
 }
 
-/// Calls `write` with each line's key and its nodes, of which an unplaced key has none.
+/// Calls `write` with each of `queries`, or else each line's key, and its nodes, of which an unplaced key has none.
 fn each_line(
     scenario: &std::sync::Arc<Scenario>,
-    workload: &Workload,
-    lab: &Lab,
+    queries: &[Query],
+    lab: &mut Lab,
     mut write: impl FnMut(&str, &[NodeIndex]) -> io::Result<()>,
 ) -> Result {
-    let layout = lab.layout(scenario)?;
+    if !queries.is_empty() {
+        return queries
+            .iter()
+            .try_for_each(|query| Ok(write(&query.as_typed(), &lab.look_up(scenario, query)?.holders)?));
+    }
+    let (layout, workload) = (lab.layout(scenario)?, &*lab.workload(scenario));
     let mut written = Ok(());
     let mut line = |key: KeyIndex, holders: &[NodeIndex]| {
         if written.is_ok() {

@@ -16,7 +16,7 @@ use std::{
     process::ExitCode,
 };
 
-use clap::{CommandFactory, Parser};
+use clap::{CommandFactory, Parser, error::ErrorKind};
 
 use crate::{
     analysis::{Lab, format::counted},
@@ -34,13 +34,19 @@ pub fn main() -> ExitCode {
     // clap quotes a bad value as it came, so a control character in it would reach the terminal.
     let cli = Cli::try_parse().unwrap_or_else(|error| {
         let shown = |argument: OsString| printable(&argument.to_string_lossy()).into_owned();
-        Cli::try_parse_from(std::env::args_os().map(shown)).err().unwrap_or(error).exit()
+        let unprintable = |_| {
+            let why = error.to_string();
+            let why = why.lines().next().unwrap_or_default().trim_start_matches("error: ");
+            usage_error(error.kind(), &printable(why))
+        };
+        Cli::try_parse_from(std::env::args_os().map(shown)).map_or_else(|escaped| escaped, unprintable).exit()
     });
     let mut out = io::BufWriter::with_capacity(1 << 16, Stdout);
     let ran = run(cli, &mut out);
     match out.flush().map_err(Into::into).and(ran) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
+            error.downcast_ref::<clap::Error>().inspect(|usage| usage.exit());
             complain(error);
             ExitCode::FAILURE
         }
@@ -50,6 +56,10 @@ pub fn main() -> ExitCode {
 /// Runs a command as [`main`] would, but writes its results to `out`. The first argument is the program's name.
 pub fn run_to(arguments: &[&str], out: &mut dyn Write) -> Result {
     run(Cli::try_parse_from(arguments)?, out)
+}
+
+fn usage_error(kind: ErrorKind, why: &str) -> clap::Error {
+    clap::Error::raw(kind, format!("{why}\n"))
 }
 
 fn complain(message: impl std::fmt::Display) {

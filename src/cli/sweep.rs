@@ -28,14 +28,14 @@ pub fn run(args: &SweepArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
         lab.sweep(&plan, first..seeds.min(first + batch as u64))
     });
     let points = plan.summarise(&runs.into_iter().collect::<scenario::Result<Vec<_>>>()?.concat());
-    let verdict = plan.verdict(&points, args.within.get() / 100.0);
+    let verdict = plan.verdict(&points, args.within.map_or(Plan::TOLERANCE, |percent| percent.get() / 100.0));
     match args.format {
         Format::Text => {
             writeln!(
                 out,
                 "{} · {} · {}\n",
                 plan.title(),
-                counted(plan.scenario.keys.most(), "key"),
+                counted(lab.workload(&plan.scenario).count() as u64, "key"),
                 counted(seeds, "seed")
             )?;
             write_table(out, &plan, &points)?;

@@ -149,11 +149,13 @@ fn add(scenario: &mut Scenario, new: &NewNode) -> Result<()> {
     zones.retain(|zone| {
         new.zone.as_ref().is_none_or(|name| zone.name == *name) && (new.dc.is_none() || zone.dc == new.dc)
     });
-    let live_weight = |zone: &&Zone| {
+    // A zone that has wholly failed has no live weight, but is no place for a new node.
+    let size = |zone: &&Zone| {
         let members = zone.members.iter().map(|member| &scenario.nodes[member.get()]);
-        members.filter(|node| node.is_live()).map(|node| node.weight.billionths()).sum::<u128>()
+        let live = members.clone().filter(|node| node.is_live());
+        (members.into_iter().all(|node| node.down), live.map(|node| node.weight.billionths()).sum::<u128>())
     };
-    let smallest = zones.iter().min_by_key(live_weight);
+    let smallest = zones.iter().min_by_key(size);
     let first_dc = scenario.nodes.first().and_then(|node| node.dc.clone());
     let several_dcs = scenario.nodes.iter().any(|node| node.dc != first_dc);
     if several_dcs && new.dc.is_none() && new.zone.is_some() && zones.len() != 1 {

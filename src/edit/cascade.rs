@@ -51,6 +51,10 @@ impl Cascade {
         let mut rounds = Vec::new();
         loop {
             rounds.push(round);
+            // On a ring, one that runs away takes a round for each node.
+            if rounds.len() == 3 {
+                lab.prepare(&scenario)?;
+            }
             round = those(&lab.measure(&Change::none(scenario.clone()))?.rows, true);
             if round.is_empty() {
                 let cascade =

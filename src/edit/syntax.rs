@@ -97,7 +97,12 @@ fn new_node(arguments: &[&str], usage: impl Fn() -> Error) -> Result<NewNode> {
             Some(("at", at)) => new.at = positions(at)?,
             Some(("name", name)) => new.name = Some(Name::new(name)?),
             Some((option, _)) => return Err(Error::unknown("option", option, ["weight", "zone", "dc", "at"])),
-            None if new.name.is_none() => new.name = Some(Name::new(argument)?),
+            None if new.name.is_none() => {
+                // As in `--nodes A@16`.
+                let pinned = argument.rsplit_once('@').and_then(|(name, at)| Some((name, positions(at).ok()?)));
+                new.name = Some(Name::new(pinned.as_ref().map_or(argument, |(name, _)| name))?);
+                new.at.extend(pinned.into_iter().flat_map(|(_, at)| at));
+            }
             None => return Err(usage()),
         }
     }
@@ -133,7 +138,7 @@ impl Edit {
                 let parts = [
                     Some("add".to_owned()),
                     name.as_ref().map(|name| {
-                        format!("{}{}", if name.as_str().contains('=') { "name=" } else { "" }, word(name))
+                        format!("{}{}", if name.as_str().contains(['=', '@']) { "name=" } else { "" }, word(name))
                     }),
                     weight.map(|weight| format!("weight={weight}")),
                     zone.as_ref().map(|zone| format!("zone={}", word(zone))),

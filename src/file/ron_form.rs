@@ -127,9 +127,13 @@ impl Document {
             };
             steps.push(step.with_scene(scene));
         }
-        // A file that is next stands beside this one.
+        // A file that is next stands beside this one, and must still be found from wherever this is exported to.
         let next = next.map(|next| {
-            if presets::names().any(|name| name == next) { next } else { folder.join(next).to_string_lossy().into() }
+            if presets::names().any(|name| name == next) {
+                return next;
+            }
+            let path = folder.join(next);
+            std::path::absolute(&path).unwrap_or(path).to_string_lossy().into()
         });
         let lesson = (!steps.is_empty()).then(|| Arc::new(Lesson { start: scenario.clone(), steps, next }));
         Ok(Self { scenario, lesson })
@@ -159,7 +163,14 @@ impl Form {
     fn parse(text: &Text) -> Result<Self> {
         options().from_str(&text.content).map_err(|error| {
             let place = error.span.start;
-            text.fault_at_line(place.line, place.col, error.code)
+            let message = match error.code {
+                ron::Error::ExpectedAttribute | ron::Error::ExpectedNamedStructLike("Scenario")
+                | ron::Error::ExpectedDifferentStructName { expected: "Scenario", .. } => {
+                    "expected a // comment or the ( that opens a scenario; for a real system's own text, use --from SYSTEM".into()
+                }
+                other => other.to_string(),
+            };
+            text.fault_at_line(place.line, place.col, message)
         })
     }
 

@@ -38,7 +38,9 @@ pub fn save_scenario(document: &Document, path: &Path, may_replace: bool) -> Res
 /// Saves an SVG picture. Even with `may_replace`, it replaces only another picture.
 pub fn save_picture(svg: &str, path: &Path, may_replace: bool) -> Result<Saved> {
     let target = resolve(path)?;
-    if target.exists() && !fs::read_to_string(&target).is_ok_and(|old| old.contains("<svg")) {
+    let is_picture =
+        |old: String| old.starts_with("<svg") || (old.starts_with("<?xml") && old.trim_end().ends_with("</svg>"));
+    if target.exists() && !fs::read_to_string(&target).is_ok_and(is_picture) {
         return Err(Error::in_file(path, "it is not a picture, so it stays as it is; choose another name"));
     }
     write(path, &target, svg, may_replace)

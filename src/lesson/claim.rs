@@ -23,11 +23,12 @@ enum Bound {
     Literal(String),
 }
 
-const RELATIONS: [(&str, &[Ordering]); 7] = [
+const RELATIONS: [(&str, &[Ordering]); 8] = [
     ("<=", &[Ordering::Less, Ordering::Equal]),
     (">=", &[Ordering::Greater, Ordering::Equal]),
     ("<", &[Ordering::Less]),
     (">", &[Ordering::Greater]),
+    ("==", &[Ordering::Equal]),
     ("=", &[Ordering::Equal]),
     (" below ", &[Ordering::Less]),
     (" above ", &[Ordering::Greater]),

@@ -103,9 +103,9 @@ impl Node {
         self.weight.times_rounded(per_weight).max((self.weight > Decimal::ZERO).into())
     }
 
-    /// The least `vnodes` under which all of the node's pins are in use.
+    /// A `vnodes` under which all of the node's pins are in use.
     pub(super) fn pins_per_weight(&self) -> u64 {
-        if self.at.len() == 1 || self.weight == Decimal::ZERO {
+        if self.weight == Decimal::ZERO {
             return self.at.len() as u64;
         }
         (self.at.len() as u128 * Decimal::ONE.billionths()).div_ceil(self.weight.billionths()) as u64

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Errand, Explorer, Purpose, badges::Badges};
+use super::{Errand, Explorer, Purpose, answers::Answers, badges::Badges};
 use crate::{
     edit::Span,
     file::{Source, presets},
@@ -112,7 +112,7 @@ impl Explorer {
         let is_edited = !cue.is_asking && !course.step().edits.is_empty();
         if is_new_scene {
             self.scene.badges = Badges::of(&history.between(0, 0).start);
-            self.shown = None;
+            (self.shown, self.answers) = (None, Answers::default());
         }
         self.follow_edit(&before);
         if !is_edited {

@@ -10,20 +10,43 @@ use crate::{
     strategy,
 };
 
+/// An edit that waits its turn.
+pub(super) enum Queued {
+    Edit(Edit),
+    /// A key, and the node that was selected then. What `+` means depends on the edits before it.
+    Tweak(Tweak, Option<Name>),
+}
+
 impl Explorer {
     pub(super) fn submit(&mut self, edit: Edit) {
-        self.queued.push_back(edit);
+        self.queued.push_back(Queued::Edit(edit));
+        self.apply_queued();
+    }
+
+    pub(super) fn tweak(&mut self, tweak: Tweak) {
+        self.queued.push_back(Queued::Tweak(tweak, self.focus.selected.clone()));
         self.apply_queued();
     }
 
     /// Applies the waiting edits, up to one that needs the worker.
     pub(super) fn apply_queued(&mut self) {
         let is_waiting = self.scene.course.as_ref().is_some_and(|course| course.is_waiting);
-        while let Some(edit) = self.queued.pop_front_if(|edit| !is_waiting && !matches!(edit, Edit::Cascade(_))) {
-            match edit.apply(self.scenario(), &mut Lab::default()) {
-                Ok(applied) if applied.scenario == *self.scenario() => self.tell(format!("It is already {edit}.")),
-                Ok(applied) => self.record(applied),
-                Err(error) => self.refuse(error),
+        while let Some(queued) = self.queued.pop_front_if(|_| !is_waiting) {
+            let edit = match queued {
+                Queued::Edit(edit) => Ok(edit),
+                Queued::Tweak(tweak, selected) => {
+                    let selected = selected.filter(|name| self.scenario().node(name.as_str()).is_some());
+                    edit_for(tweak, self.scenario(), selected.as_ref().or(self.focus.selected.as_ref()))
+                }
+            };
+            match edit {
+                Ok(edit @ Edit::Cascade(_)) => return self.queued.push_front(Queued::Edit(edit)),
+                Ok(edit) => match edit.apply(self.scenario(), &mut Lab::default()) {
+                    Ok(applied) if applied.scenario == *self.scenario() => self.tell(format!("It is already {edit}.")),
+                    Ok(applied) => self.record(applied),
+                    Err(error) => self.refuse(error),
+                },
+                Err(why) => self.refuse(why),
             }
         }
     }
@@ -44,11 +67,13 @@ impl Explorer {
 
     pub(super) fn undo(&mut self) {
         let before = self.scenario().clone();
-        if let Some(edit) = self.queued.pop_back().or_else(|| self.scene.history.undo().cloned()) {
+        if self.queued.pop_back().is_some() {
+            self.tell("Took back the edit that was waiting.");
+        } else if let Some(edit) = self.scene.history.undo().cloned() {
             self.follow_edit(&before);
             self.playback.play_undo();
             self.tell(format!("Undid '{edit}'."));
-        } else if let Some(earlier) = self.earlier.take() {
+        } else if let Some(earlier) = self.earlier.pop() {
             self.swap_scene(earlier);
             self.tell("Back at the scene that was open before.");
         } else {
@@ -62,13 +87,6 @@ impl Explorer {
             self.follow_edit(&before);
         } else {
             self.tell("There is nothing to redo.");
-        }
-    }
-
-    pub(super) fn tweak(&mut self, tweak: Tweak) {
-        match edit_for(tweak, self.scenario(), self.focus.selected.as_ref()) {
-            Ok(edit) => self.submit(edit),
-            Err(why) => self.refuse(why),
         }
     }
 }

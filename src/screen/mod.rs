@@ -33,7 +33,7 @@ pub use theme::{Backdrop, Rgb, Theme};
 
 use crate::{
     analysis::{Lab, Outcome},
-    edit::{Edit, History, Span},
+    edit::{History, Span},
     file::{Document, Source},
     lesson::{Cue, Look},
     scenario::{Result, Scenario},
@@ -49,14 +49,14 @@ pub struct Explorer {
     pub theme: Theme,
     size: Size,
     scene: Scene,
-    /// The scene that was open before this one, which undo comes back to.
-    earlier: Option<Scene>,
+    /// Scenes that were open before this one, which undo comes back to.
+    earlier: Vec<Scene>,
     focus: Focus,
     overlay: Option<Overlay>,
     recall: Recall,
     notice: Option<Notice>,
     /// Edits that wait for a cascade or a lesson's step to be worked out.
-    queued: VecDeque<Edit>,
+    queued: VecDeque<editing::Queued>,
     answers: Answers,
     /// The latest figures, which lag behind the scene while a long measurement runs.
     shown: Option<Shown>,
@@ -96,7 +96,7 @@ impl Explorer {
             size: setup.size,
             focus: Focus::on(scene.history.scenario()),
             scene,
-            earlier: None,
+            earlier: Vec::new(),
             overlay: None,
             recall: Recall::default(),
             notice: None,

@@ -42,7 +42,10 @@ impl Scene {
 impl Explorer {
     pub(super) fn open(&mut self, document: Document, source: Source) {
         let scene = Scene::new(document, Some(source));
-        self.earlier = Some(self.swap_scene(scene));
+        let was = self.swap_scene(scene);
+        // Of scenes with no edits to lose, only the last is worth coming back to.
+        self.earlier.retain(|scene| scene.history.present() > 0 || scene.history.can_redo());
+        self.earlier.push(was);
     }
 
     /// Opens the same source again, at the same step and in the same view.

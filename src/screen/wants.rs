@@ -4,6 +4,7 @@
 
 use super::{
     Answer, Explorer, Job, Shown,
+    editing::Queued,
     jobs::{SEEDS_A_JOB, Task},
     overlay::Overlay,
 };
@@ -46,7 +47,8 @@ impl Explorer {
     pub(super) fn blocking_job(&self) -> Option<Job> {
         let task = match (&self.scene.course, self.queued.front()) {
             (Some(course), _) if course.is_waiting => Task::Stage(course.lesson.clone(), course.cue),
-            (_, edit) => Task::Cascade(edit?.clone()),
+            (_, Some(Queued::Edit(edit))) => Task::Cascade(edit.clone()),
+            _ => return None,
         };
         Some(Job { span: self.scene.history.span(), task })
     }

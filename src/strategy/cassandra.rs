@@ -18,13 +18,13 @@ pub const SPEC: Spec = Spec {
     weights: Weights::Any,
     heeds_vnodes: true,
     heeds_pins: true,
-    heeds_limit: false,
     copies_per_dc: true,
     why_others_move: "the copies of a range follow the racks, and those have changed",
     remark,
     hash: |_| KeyHash::CassandraToken,
     stop_count: |scenario| scenario.nodes.iter().map(|node| token_count(scenario, node)).fold(0, u64::saturating_add),
     build,
+    ..Spec::PLAIN
 };
 
 fn token_count(scenario: &Scenario, node: &Node) -> u64 {

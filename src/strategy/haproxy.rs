@@ -21,6 +21,7 @@ pub const SPEC: Spec = Spec {
     hash: |scenario| KeyHash::Haproxy(scenario.hash_type),
     stop_count: |scenario| POINTS_PER_WEIGHT * whole_weights(scenario, MOST_WEIGHT).iter().sum::<u64>(),
     build,
+    check_stored: check_ids,
     ..Spec::PLAIN
 };
 
@@ -41,7 +42,7 @@ fn ids(scenario: &Scenario) -> Vec<u32> {
     scenario.nodes.iter().map(id).collect()
 }
 
-pub(super) fn check_ids(scenario: &Scenario) -> Result<()> {
+fn check_ids(scenario: &Scenario) -> Result<()> {
     let mut seen = HashSet::new();
     match scenario.nodes.iter().find_map(|node| Some((node, node.id.filter(|&id| id == 0 || !seen.insert(id))?))) {
         Some((node, id)) => Err(Error::Invalid(format!("{}: id {id} must be above 0 and its own", node.name))

@@ -10,7 +10,8 @@ pub const SPEC: Spec = Spec {
     when: "Packet rates: one read a lookup and very even, for a little needless movement.",
     used_by: "Google Maglev, Envoy, Cilium",
     weights: Weights::Any,
-    why_others_move: "the table is filled afresh, and a few entries fall to other nodes",
+    why_others_move: "the table is filled afresh, and entries fall to other nodes",
+    remark,
     stop_count: table_size,
     build,
     ..Spec::PLAIN
@@ -21,6 +22,13 @@ fn table_size(scenario: &Scenario) -> u64 {
     let is_prime = |n: &u64| (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor));
     let least = (100 * scenario.live().count() as u64 + 1).max(65_537);
     (least..2 * least).find(is_prime).unwrap_or(least)
+}
+
+fn remark(before: &Scenario, after: &Scenario) -> Option<String> {
+    let [was, now] = [before, after].map(table_size).map(grouped);
+    (was != now && before.strategy == after.strategy).then(|| {
+        format!("The table went from {was} to {now} entries, which rehashes every key. A real Maglev fixes its size.")
+    })
 }
 
 /// A node's order of preference among the entries, and its weight.

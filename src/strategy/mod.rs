@@ -10,6 +10,7 @@ mod placement;
 mod points;
 mod spill;
 mod trace;
+mod wakes;
 
 mod cassandra;
 mod haproxy;
@@ -25,6 +26,7 @@ mod rendezvous;
 mod ring;
 
 pub use layout::{Layout, Stretch};
+pub use multi_probe::PROBES;
 pub use order::Stop;
 pub use placement::{Block, Placement};
 pub use points::{Point, Points};
@@ -79,6 +81,9 @@ pub struct Spec {
     stop_count: fn(&Scenario) -> u64,
     /// `None` if no node can take a key.
     build: fn(&Scenario) -> Option<Layout>,
+    /// For a strategy that stores something in the nodes. Both run under every strategy, so that it stays sound.
+    check_stored: fn(&Scenario) -> Result<()>,
+    update_stored: fn(&Scenario, &mut Scenario),
 }
 
 impl Spec {
@@ -97,6 +102,8 @@ impl Spec {
         hash: KeyHash::standard,
         stop_count: |scenario| scenario.nodes.len() as u64,
         build: |_| None,
+        check_stored: |_| Ok(()),
+        update_stored: |_, _| (),
     };
 }
 
@@ -135,8 +142,7 @@ fn whole_weights(scenario: &Scenario, most: u64) -> Vec<u64> {
 /// Checks that `scenario` is sound and within the limits under its strategy, without placing anything.
 pub fn check(scenario: &Scenario) -> Result<()> {
     scenario.validate()?;
-    redis::check_table(scenario)?;
-    haproxy::check_ids(scenario)?;
+    Strategy::ALL.iter().try_for_each(|&strategy| (of(strategy).check_stored)(scenario))?;
     let spec = of(scenario.strategy);
     let stops = (spec.stop_count)(scenario);
     limits::POINTS.check(stops)?;
@@ -150,7 +156,14 @@ pub fn wanted_copies(scenario: &Scenario) -> u64 {
     scenario.replicas * order::Domains::new(scenario).dc_count as u64
 }
 
+/// Whether `scenario` has several datacenters, each with a full set of copies.
+pub fn keeps_copies_apart(scenario: &Scenario) -> bool {
+    of(scenario.strategy).copies_per_dc && scenario.nodes.iter().any(|node| node.dc != scenario.nodes[0].dc)
+}
+
 /// Brings the stored tables of `after` up to date with the edit that made it from `before`.
 pub fn update_tables(before: &Scenario, after: &mut Scenario) {
-    redis::update(before, after);
+    for &strategy in Strategy::ALL {
+        (of(strategy).update_stored)(before, after);
+    }
 }

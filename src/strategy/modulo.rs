@@ -5,7 +5,7 @@ use crate::scenario::{NodeIndex, Position, Scenario};
 
 pub const SPEC: Spec = Spec {
     how: "Position mod the node count picks one from the list.",
-    when: "Even and as fast as can be, if the number of nodes never changes.",
+    when: "The number of nodes never changes. It is even, and as fast as can be.",
     used_by: "hash tables, Kafka partitions",
     why_others_move: "a new divisor changes almost every remainder",
     build: |scenario| over_list(scenario, Modulo),

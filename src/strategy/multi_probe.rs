@@ -16,7 +16,7 @@ pub const SPEC: Spec = Spec {
 };
 
 /// K probes give a peak of K ÷ (K − 1).
-const PROBES: usize = 21;
+pub const PROBES: usize = 21;
 
 struct MultiProbe {
     points: Points,

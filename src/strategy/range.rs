@@ -5,7 +5,7 @@ use crate::scenario::{NodeIndex, Position, Scenario, Space};
 
 pub const SPEC: Spec = Spec {
     how: "One range a node, in list order and sized by weight.",
-    when: "Exactly even, but cutting the ranges again moves about half of the keys.",
+    when: "The nodes seldom change: exactly even, but a new cut moves half of the keys.",
     used_by: "static shard maps",
     weights: Weights::Any,
     why_others_move: "every boundary shifts when the ranges are cut again",

@@ -20,6 +20,8 @@ pub const SPEC: Spec = Spec {
     hash: |_| KeyHash::RedisSlot,
     stop_count: |_| SLOTS as u64,
     build,
+    check_stored: check_table,
+    update_stored: update,
     ..Spec::PLAIN
 };
 
@@ -59,7 +61,7 @@ fn runs(table: &Table) -> impl Iterator<Item = (NodeIndex, u16, u16)> {
     })
 }
 
-pub(super) fn check_table(scenario: &Scenario) -> Result<()> {
+fn check_table(scenario: &Scenario) -> Result<()> {
     let mut ranges: Vec<_> =
         scenario.nodes.iter().flat_map(|node| node.slots.iter().map(|&range| (range, &node.name))).collect();
     ranges.sort_unstable();
@@ -131,23 +133,31 @@ fn rebalance(table: &mut Table, scenario: &Scenario) {
 }
 
 /// Carries the table of `before` over to `after`. It is kept up to date under any strategy, once it exists.
-pub(super) fn update(before: &Scenario, after: &mut Scenario) {
+fn update(before: &Scenario, after: &mut Scenario) {
     let is_redis = after.strategy == Strategy::Redis;
+    if !is_redis {
+        // Elsewhere a node that has been up has keys of its own, which no replica holds.
+        let is_still_down = |node: &Node| node.down && before.node(node.name.as_str()).is_some_and(|was| was.down);
+        for node in after.nodes.iter_mut().filter(|node| node.replaced_by.is_some() && !is_still_down(node)) {
+            node.replaced_by = None;
+        }
+    }
     if before.nodes == after.nodes || !(is_redis || has_table(before)) {
         return;
     }
-    let shape =
-        |scenario: &Scenario| scenario.nodes.iter().map(|node| (node.name.clone(), node.weight)).collect::<Vec<_>>();
-    let is_reshaped = shape(before) != shape(after);
     let places: HashMap<_, _> = after.indexed().map(|(index, node)| (&node.name, index)).collect();
     let heirs: Vec<_> = before.nodes.iter().map(|node| places.get(&node.name).copied()).collect();
     let mut table = stored(before).unwrap_or_else(|| create(before));
-    for master in &mut table {
-        *master = heirs.get(master.get()).copied().flatten().unwrap_or(NodeIndex::NONE);
-    }
     // Slots that a removal orphaned while every master was dead find a home when one recovers.
-    let has_orphans = table.contains(&NodeIndex::NONE) && before.live().next().is_none();
-    if is_reshaped || has_orphans {
+    let mut has_orphans = table.contains(&NodeIndex::NONE) && before.live().next().is_none();
+    for master in table.iter_mut().filter(|master| **master != NodeIndex::NONE) {
+        *master = heirs[master.get()].unwrap_or(NodeIndex::NONE);
+        has_orphans |= *master == NodeIndex::NONE;
+    }
+    // Forgetting a master that has no slots is no reason to move any.
+    let weights: HashMap<_, _> = before.nodes.iter().map(|node| (&node.name, node.weight)).collect();
+    let has_new_weight = |node: &Node| node.weight != weights.get(&node.name).copied().unwrap_or(Decimal::ZERO);
+    if has_orphans || after.nodes.iter().any(|node| !node.down && has_new_weight(node)) {
         rebalance(&mut table, after);
     }
     let mut slots = vec![Vec::new(); after.nodes.len()];
@@ -195,6 +205,10 @@ fn remark(before: &Scenario, after: &Scenario) -> Option<String> {
     let took_over = after.nodes.iter().filter_map(|node| Some((node, node.replaced_by.as_ref()?)));
     if let Some((master, heir)) = took_over.into_iter().find(|(_, heir)| before.node(heir.as_str()).is_none()) {
         return Some(format!("{heir} was {}'s replica and already held its data.", master.name));
+    }
+    let replicas = |scenario: &Scenario| scenario.nodes.iter().map(|node| node.standbys.len()).sum::<usize>();
+    if replicas(after) < replicas(before) && after.nodes.len() == before.nodes.len() {
+        return Some("A replica that fails is struck from its master's list, and can no longer take over.".into());
     }
     let dead = after.nodes.iter().find(|node| node.down && (!node.slots.is_empty() || !has_table(after)))?;
     Some(format!("No replica took over from {}, so it keeps its slots.", dead.name))

@@ -5,7 +5,7 @@ use crate::scenario::{Decimal, Node, Scenario};
 
 pub const RING: Spec = Spec {
     how: "One point a node; a key goes clockwise to the first.",
-    when: "A change touches one neighbour, but loads are far from even.",
+    when: "Little state matters more than even loads: a change touches one neighbour.",
     used_by: "Chord, early Cassandra",
     heeds_pins: true,
     build,

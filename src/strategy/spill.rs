@@ -1,6 +1,6 @@
 //! Caps, and the walk past full nodes.
 
-use super::{Stop, order::Order};
+use super::{Stop, order::Order, wakes::Wakes};
 use crate::{
     scenario::{Decimal, Limit, NodeIndex},
     workload::Workload,
@@ -42,6 +42,8 @@ enum Room {
         /// The weight listed before each node, and then the total.
         weight_before: Vec<u64>,
         arrived: u64,
+        /// For each stop, a number of slots below which its node is surely full.
+        wakes: Wakes,
     },
 }
 
@@ -71,7 +73,7 @@ impl Spill {
                 }
                 Self {
                     loads: vec![0; weights.len()],
-                    room: Room::Growing { factor: *factor, weight_before, arrived: 0 },
+                    room: Room::Growing { factor: *factor, weight_before, arrived: 0, wakes: Wakes::new(order.len()) },
                 }
             }
         }
@@ -81,7 +83,7 @@ impl Spill {
     pub fn cap(&self, node: NodeIndex) -> u64 {
         match &self.room {
             Room::Fixed { caps, .. } => caps[node.get()],
-            Room::Growing { factor, weight_before, arrived } => {
+            Room::Growing { factor, weight_before, arrived, .. } => {
                 growing_cap(weight_before, slots(*factor, *arrived), node)
             }
         }
@@ -107,12 +109,16 @@ impl Spill {
                 let node = order.owner(stop).get();
                 *open -= usize::from(loads[node] + 1 == caps[node]);
             }
-            Room::Growing { factor, weight_before, arrived } => {
+            Room::Growing { factor, weight_before, arrived, wakes } => {
                 *arrived += 1;
                 // The caps add up to at least `arrived`, so some node has room.
                 let slots = slots(*factor, *arrived);
                 while loads[order.owner(stop).get()] >= growing_cap(weight_before, slots, order.owner(stop)) {
-                    stop = (stop + 1) % nowhere;
+                    // A cap is at most the node's exact part of the slots, rounded up.
+                    let (node, total) = (order.owner(stop).get(), weight_before[loads.len()]);
+                    let wake = loads[node] * total / (weight_before[node + 1] - weight_before[node]);
+                    wakes.put_off(stop, wake);
+                    stop = wakes.first_awake((stop + 1) % nowhere, slots);
                 }
             }
         }
@@ -123,14 +129,15 @@ impl Spill {
 
 /// The room in a whole HAProxy pool with `in_flight` requests.
 #[inline]
-fn slots(factor: Decimal, in_flight: u64) -> u128 {
-    (factor.billionths() * u128::from(in_flight)).div_ceil(Decimal::ONE.billionths())
+fn slots(factor: Decimal, in_flight: u64) -> u64 {
+    (factor.billionths() * u128::from(in_flight)).div_ceil(Decimal::ONE.billionths()) as u64
 }
 
 /// A server's part of `slots`. HAProxy rounds running totals down, so the parts add up.
 #[inline]
-fn growing_cap(weight_before: &[u64], slots: u128, node: NodeIndex) -> u64 {
-    let through =
-        |node: usize| u128::from(weight_before[node]) * slots / u128::from(weight_before[weight_before.len() - 1]);
+fn growing_cap(weight_before: &[u64], slots: u64, node: NodeIndex) -> u64 {
+    let through = |node: usize| {
+        u128::from(weight_before[node]) * u128::from(slots) / u128::from(weight_before[weight_before.len() - 1])
+    };
     ((through(node.get() + 1) - through(node.get())) as u64).max(1)
 }

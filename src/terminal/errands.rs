@@ -35,8 +35,11 @@ impl Loader {
         let (requests, inbox) = mpsc::channel::<(Source, Purpose)>();
         std::thread::spawn(move || {
             while let Ok(first) = inbox.recv() {
-                // Only the latest is still wanted.
-                let (source, purpose) = inbox.try_iter().last().unwrap_or(first);
+                // Only the latest is still wanted, but a mere preview displaces no other.
+                let waiting = std::iter::once(first).chain(inbox.try_iter());
+                let Some((source, purpose)) = waiting.max_by_key(|(_, purpose)| *purpose != Purpose::Preview) else {
+                    continue;
+                };
                 let loaded = if purpose == Purpose::Reload { reload(&source) } else { source.load() };
                 _ = messages.send(Message::Event(Event::Loaded(source, purpose, loaded)));
             }

@@ -36,8 +36,8 @@ impl KeyHash {
         }
     }
 
-    /// A real system hashes every key, wherever the scenario pins it.
-    pub fn heeds_pins(self) -> bool {
+    /// Whether it is ringlab's own. A real system's has no seed, and hashes every key wherever the scenario pins it.
+    pub fn is_standard(self) -> bool {
         matches!(self, Self::Xxh3 { .. })
     }
 

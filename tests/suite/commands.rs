@@ -19,6 +19,8 @@ fn bad_usage_exits_with_2_and_other_failures_with_1() {
     assert_has(&failure("report --strategy rign", 2), "the nearest: ring");
     assert_has(&failure("report --do 'wieght a 2'", 2), "the nearest: weight");
     assert_has(&failure("report --keys lots", 2), "not a count");
+    assert_has(&failure("report --steps --ranges --format csv", 2), "one table");
+    assert_has(&failure("report tests/recordings/nginx/equal.in", 1), "--from");
     assert_has(&failure("report textbok-ring", 1), "the nearest: textbook-ring");
     assert_has(&failure("report textbook-ring --do 'remove Node9'", 1), "the nearest: Node1");
     assert_has(&failure("report missing.ron", 1), "missing.ron");
@@ -164,4 +166,20 @@ fn help_version_and_completions_are_there() {
         count += 1;
     }
     assert_eq!(count, 7);
+}
+
+const EXERCISE: &str = "--ring-size 64 --nodes A@0,B@16,C@32,D@48";
+
+#[test]
+fn a_node_is_added_at_a_position_as_the_list_of_nodes_writes_it() {
+    assert_eq!(run(&format!("locate {EXERCISE} --do 'add E@24' --find @24 --find @25")), "@24\tE\n@25\tC\n");
+    assert_has(&run(&format!("export {EXERCISE} --do 'add name=E@24'")), "(name: \"E@24\")");
+}
+
+#[test]
+fn a_bad_argument_is_never_echoed_raw() {
+    for edit in ["weight a\x1b]0;X\x07\tb 2", "\x1b]0;X\x07"] {
+        let output = binary("report --do").arg(edit).env("CLICOLOR_FORCE", "1").assert().code(2).get_output().clone();
+        assert!(!String::from_utf8(output.stderr).unwrap().contains("\x1b]"));
+    }
 }

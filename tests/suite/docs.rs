@@ -1,15 +1,19 @@
 //! Every command and file in the documentation works.
 
-use std::fs;
+use std::{fs, path::PathBuf};
 
 use crate::common::{Folder, assert_has, run};
 
-fn pages() -> Vec<String> {
+fn paths() -> Vec<PathBuf> {
     let docs = fs::read_dir("docs")
         .unwrap()
         .map(|entry| entry.unwrap().path())
         .filter(|path| path.extension().unwrap() == "md");
-    docs.chain(["README.md".into()]).map(|path| fs::read_to_string(path).unwrap()).collect()
+    docs.chain(["README.md".into()]).collect()
+}
+
+fn pages() -> Vec<String> {
+    paths().iter().map(|path| fs::read_to_string(path).unwrap()).collect()
 }
 
 fn blocks<'a>(page: &'a str, language: &'a str) -> impl Iterator<Item = &'a str> {
@@ -80,4 +84,18 @@ fn the_readmes_picture_is_what_its_command_makes() {
         run(command) == fs::read_to_string("docs/ringlab.svg").unwrap(),
         "run: ringlab {command} > docs/ringlab.svg"
     );
+}
+
+#[test]
+fn every_link_leads_somewhere() {
+    for (path, page) in paths().into_iter().zip(pages()) {
+        let links = page.split("](").skip(1).filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, anchor) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() { path.clone() } else { path.with_file_name(file) };
+            let target = fs::read_to_string(target).expect(link);
+            let is_named = |line: &str| line.trim_start_matches(['#', ' ']).to_lowercase().replace(' ', "-") == anchor;
+            assert!(anchor.is_empty() || target.lines().filter(|line| line.starts_with('#')).any(is_named), "{link}");
+        }
+    }
 }

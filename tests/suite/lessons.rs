@@ -93,3 +93,24 @@ fn a_lesson_renders_to_slides_or_to_a_flipbook() {
     assert_eq!(run("render lesson-01-modulo --flipbook").matches("<g").count(), 6);
     assert_has(&run("render lesson-01-modulo --step 5"), "Who gave to whom");
 }
+
+#[test]
+fn stepping_back_before_a_new_scene_is_measured_shows_the_old_one() {
+    let lesson = r#"(nodes: [(name: "a")], steps: [(text: "one"), (scene: (nodes: [(name: "b")]), text: "two")])"#;
+    let mut driver = Driver::new(parse(lesson).unwrap(), None, (80, 24), false);
+    let first = driver.screen();
+    driver.type_only(" ");
+    driver.explorer.reach_cue(&mut driver.lab).unwrap();
+    assert_eq!(driver.press("⌫"), first);
+}
+
+#[test]
+fn the_next_lesson_is_found_from_an_exported_copy_and_missed_if_it_is_gone() {
+    let folder = Folder::new();
+    let one = folder.write("one.ron", r#"(nodes: [(name: "a")], steps: [(text: "one")], next: "two.ron")"#);
+    assert_has(&run(&format!("report {one}")), "exist");
+    folder.write("two.ron", "(nodes: [])");
+    let exported = binary("export one.ron").current_dir(folder.path("")).output().unwrap().stdout;
+    let elsewhere = Folder::new();
+    assert!(!run(&format!("report {}", elsewhere.write("copy.ron", exported))).contains("exist"));
+}

@@ -11,6 +11,7 @@ mod files;
 mod invariants;
 mod lessons;
 mod model;
+mod operations;
 mod pitfalls;
 mod random_use;
 mod readers;

@@ -73,3 +73,9 @@ fn cassandra_copies_and_size_come_from_the_columns() {
     assert_has(&read("cassandra", &ring("?"), "").unwrap_err(), "--replicas");
     assert_has(&read("cassandra", &ring("?"), "--replicas 2").unwrap(), "replicas: 2");
 }
+
+#[test]
+fn defaults_inherit_only_so_deep() {
+    let chain: Vec<String> = (1..200).map(|level| format!("defaults d{level} from d{}", level - 1)).collect();
+    assert_has(&read("haproxy", &format!("defaults d0\n{}", chain.join("\n")), "").unwrap_err(), "limit of 100");
+}

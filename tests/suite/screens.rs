@@ -142,3 +142,12 @@ fn an_svg_draws_blocks_and_dots_as_shapes() {
         assert!(svg.contains("<path") && !svg.contains("href"));
     }
 }
+
+#[test]
+fn names_that_are_cut_still_differ_and_every_view_has_its_tab() {
+    let screen = run("render memcached-pool --size 80x24 --do add");
+    for host in 1..=6 {
+        assert_has(&screen, &format!("{host} 10.0.1.{host}…"));
+    }
+    assert_has(screen.lines().next().unwrap(), "Explore  Compare  Flows  Sweep");
+}

@@ -3,22 +3,30 @@
 pub mod record;
 mod text;
 
-use std::io::Write;
+use std::{io::Write, path::Path};
+
+use clap::error::ErrorKind;
 
 use super::{
     Result,
     args::{Format, ReportArgs},
     output::{self, Inert},
-    progress,
+    progress, usage_error,
 };
 use crate::{
     analysis::{Change, Lab},
     edit::Span,
+    file::presets,
     lesson::{Cue, Lesson},
+    scenario::printable,
 };
-use record::{EditRecord, LessonStep, RangeRecord, Record};
+use record::{EditRecord, LessonStep, Ranges, Record};
 
 pub fn run(args: &ReportArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
+    if args.format == Format::Csv && args.steps && args.ranges {
+        let why = "CSV holds one table; give --steps or --ranges, not both";
+        return Err(usage_error(ErrorKind::ArgumentConflict, why).into());
+    }
     let document = args.scene.document(lab)?;
     let mut cue = args.scene.cue(&document)?;
     let mut lesson_steps = Vec::new();
@@ -34,9 +42,16 @@ pub fn run(args: &ReportArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let no_arcs = || format!("{} has no arcs, so there are no ranges to list", measurement.scenario().strategy);
     let record = Record {
         steps: args.steps.then(|| each_edit(&span, lab)).transpose()?,
-        ranges: args.ranges.then(|| RangeRecord::all(measurement).ok_or_else(no_arcs)).transpose()?,
+        ranges: args.ranges.then(|| Ranges::of(measurement).ok_or_else(no_arcs)).transpose()?,
         cascades: span.edits.iter().filter_map(|applied| applied.cascade.as_deref()).collect(),
-        warnings: outcome.caption.warnings.iter().cloned().chain(draws).collect(),
+        warnings: outcome
+            .caption
+            .warnings
+            .iter()
+            .cloned()
+            .chain(draws)
+            .chain(document.lesson.as_deref().and_then(missing_next))
+            .collect(),
         lesson: lesson_steps,
         ..Record::of(measurement)
     };
@@ -70,6 +85,11 @@ fn check(lesson: &Lesson, last: usize, lab: &mut Lab) -> Result<Vec<LessonStep>>
     if faults.is_empty() { Ok(steps) } else { Err(faults.join("\nringlab: ").into()) }
 }
 
+fn missing_next(lesson: &Lesson) -> Option<String> {
+    let next = lesson.next.as_ref().filter(|next| presets::names().all(|name| name != *next))?;
+    (!Path::new(next).is_file()).then(|| format!("The next lesson, {}, does not exist.", printable(next)))
+}
+
 fn each_edit(span: &Span, lab: &mut Lab) -> Result<Vec<EditRecord>> {
     let befores = std::iter::once(&span.start).chain(span.edits.iter().map(|applied| &applied.scenario));
     let records = progress::each(
@@ -89,8 +109,7 @@ fn each_edit(span: &Span, lab: &mut Lab) -> Result<Vec<EditRecord>> {
 /// A CSV file holds one table: the ranges or the edits if they were asked for, and else the nodes.
 fn write_csv(out: &mut dyn Write, record: &Record) -> Result {
     match (&record.ranges, &record.steps) {
-        (Some(_), Some(_)) => Err("CSV holds one table; give --steps or --ranges, not both".into()),
-        (Some(ranges), None) => output::csv(
+        (Some(ranges), _) => output::csv(
             out,
             &["from", "to", "nodes"],
             ranges.iter().map(|range| (range.from, range.to, Inert(range.nodes.join(",")))),

@@ -29,7 +29,7 @@ pub struct Record<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub steps: Option<Vec<EditRecord>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub ranges: Option<Vec<RangeRecord<'a>>>,
+    pub ranges: Option<Ranges<'a>>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lesson: Vec<LessonStep>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -64,6 +64,8 @@ pub struct MovementRecord<'a> {
     requests_moved: u64,
     lost: u64,
     below_majority: u64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    below_local_majority: Option<u64>,
     to_recopy: u64,
     #[serde(skip_serializing_if = "Option::is_none")]
     bytes: Option<f64>,
@@ -147,6 +149,7 @@ impl<'a> Record<'a> {
             requests_moved: movement.requests_moved,
             lost: movement.lost,
             below_majority: movement.below_majority,
+            below_local_majority: movement.below_local_majority,
             to_recopy: movement.to_recopy,
             bytes: measurement.bytes(movement.moved),
             flows: Flows(measurement, &movement.flows),
@@ -182,15 +185,27 @@ impl EditRecord {
     }
 }
 
-impl<'a> RangeRecord<'a> {
+/// Made as they are written, as there can be ten million.
+pub struct Ranges<'a>(&'a Measurement);
+
+impl<'a> Ranges<'a> {
     /// `None` if the strategy has no arcs.
-    pub fn all(measurement: &'a Measurement) -> Option<Vec<Self>> {
-        let (layout, space) = (&measurement.layout, measurement.layout.space());
-        let ranges = layout.arcs()?.map(|arc| {
-            let nodes: Vec<&str> =
-                layout.holders(arc).iter().map(|node| measurement.rows[node.get()].name.as_str()).collect();
-            Self { from: space.number(arc.from), to: space.number(arc.to), node: nodes.first().copied(), nodes }
-        });
-        Some(ranges.collect())
+    pub fn of(measurement: &'a Measurement) -> Option<Self> {
+        measurement.layout.ring_shares().map(|_| Self(measurement))
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = RangeRecord<'a>> {
+        let Measurement { layout, rows, .. } = self.0;
+        let space = layout.space();
+        layout.arcs().into_iter().flatten().map(move |arc| {
+            let nodes: Vec<&str> = layout.holders(arc).iter().map(|node| rows[node.get()].name.as_str()).collect();
+            RangeRecord { from: space.number(arc.from), to: space.number(arc.to), node: nodes.first().copied(), nodes }
+        })
+    }
+}
+
+impl Serialize for Ranges<'_> {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(self.iter())
     }
 }

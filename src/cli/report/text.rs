@@ -40,12 +40,11 @@ pub fn write(out: &mut dyn Write, outcome: &Outcome, record: &Record) -> Result 
     loads(out, measurement)?;
     let request_peak = format!(", request peak {}", times(record.request_peak));
     let request_peak = if measurement.has_even_requests { "" } else { &request_peak };
-    writeln!(
-        out,
-        "\nPeak {} the fair share (│){request_peak}; {} unplaced.",
-        times(record.peak),
-        grouped(record.unplaced)
-    )?;
+    let peak = match record.peak {
+        Some(_) => format!("Peak {} the fair share (│){request_peak}", times(record.peak)),
+        None => "No live node holds a key".into(),
+    };
+    writeln!(out, "\n{peak}; {} unplaced.", grouped(record.unplaced))?;
     for hot in &outcome.hot_keys {
         let share = percent(part(hot.requests, measurement.requests));
         writeln!(
@@ -77,7 +76,7 @@ pub fn write(out: &mut dyn Write, outcome: &Outcome, record: &Record) -> Result 
     }
     if let Some(ranges) = &record.ranges {
         writeln!(out)?;
-        for range in ranges {
+        for range in ranges.iter() {
             let nodes = if range.nodes.is_empty() { "-".into() } else { range.nodes.join(",") };
             writeln!(out, "({}, {}]\t{}", range.from, range.to, printable(&nodes))?;
         }
@@ -92,7 +91,8 @@ fn loads(out: &mut dyn Write, measurement: &Measurement) -> Result {
     let fair = |row: &Row| row.fair_share * measurement.placed.copies as f64;
     let scale = measurement.rows.iter().map(|row| fair(row).max(row.now.copies as f64)).fold(1.0, f64::max) * 1.001;
     let header = [
-        "node", "zone", "weight", "", "keys", "copies", "requests", "data", "share", "fair", "÷ fair", "cap", "change",
+        "node", "zone", "weight", "", "keys", "copies", "data", "share", "fair", "÷ fair", "requests", "÷ fair", "cap",
+        "change",
     ];
     let mut zones = vec![String::new(); measurement.rows.len()];
     for zone in measurement.scenario().zones() {
@@ -111,11 +111,12 @@ fn loads(out: &mut dyn Write, measurement: &Measurement) -> Result {
             plain_bar(row.now.copies as f64 / scale, Some(fair(row) / scale).filter(|&fair| fair > 0.0), BAR_WIDTH),
             grouped(row.now.keys),
             only_if(measurement.has_copies(), grouped(row.now.copies)),
-            only_if(!measurement.has_even_requests, grouped(row.now.requests)),
             measurement.bytes_in_words(row.now.copies).unwrap_or_default(),
             percent(part(row.now.copies, measurement.placed.copies)),
             percent(row.fair_share),
             times(measurement.fullness(row, metric)),
+            only_if(!measurement.has_even_requests, grouped(row.now.requests)),
+            only_if(!measurement.has_even_requests, times(measurement.fullness(row, Metric::Requests))),
             row.cap.map(grouped).unwrap_or_default(),
             only_if(measurement.movement.is_some(), change(row.before.copies, row.now.copies)),
         ]

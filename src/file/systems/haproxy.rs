@@ -51,6 +51,15 @@ struct Section<'a> {
     condition: Option<&'a str>,
 }
 
+const LONGEST_LINEAGE: usize = 100;
+
+impl Section<'_> {
+    /// This section, and each that it inherits from.
+    fn lineage(&self) -> impl Iterator<Item = &Self> {
+        std::iter::successors(Some(self), |section| section.parent.as_deref())
+    }
+}
+
 /// The settings in force at some line. The words are kept for pointing at.
 #[derive(Default)]
 struct Settings<'a> {
@@ -61,7 +70,7 @@ struct Settings<'a> {
 
 pub(super) fn read(text: &Text, pool: Option<&str>) -> Result<Scenario> {
     let (name, section) = text.choose_pool(pools(text)?, pool, "backend")?;
-    let lineage: Vec<&Section> = std::iter::successors(Some(&*section), |section| section.parent.as_deref()).collect();
+    let lineage: Vec<&Section> = section.lineage().collect();
     let (mut settings, mut nodes) = (Settings::default(), Vec::new());
     let mut template = Node::new(Name::new("default-server")?);
     for line in lineage.iter().rev().flat_map(|section| section.condition.iter().chain(&section.lines)) {
@@ -150,6 +159,12 @@ fn pools(text: &Text) -> Result<Vec<(&str, Rc<Section<'_>>)>> {
             ["defaults", ..] => None,
             _ => defaults.last().map(|(_, last)| last.clone()),
         };
+        if section.lineage().count() > LONGEST_LINEAGE {
+            return Err(text.fault_in(
+                section.heading,
+                format_args!("defaults inherit past the limit of {LONGEST_LINEAGE} levels"),
+            ));
+        }
         let has_servers = section
             .lines
             .iter()

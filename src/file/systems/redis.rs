@@ -7,7 +7,8 @@ use crate::scenario::{Name, Scenario, Space, Strategy};
 
 pub(super) fn read(text: &Text) -> Result<Scenario> {
     let (mut masters, mut ids, mut standbys) = (Vec::new(), Vec::new(), HashMap::<&str, Vec<Name>>::new());
-    for line in text.statements().filter(|line| !line.starts_with("vars ")) {
+    // A nodes.conf ends in its variables, and redis-cli warns of a password on the command line.
+    for line in text.statements().filter(|line| !line.starts_with("vars ") && !line.starts_with("Warning:")) {
         let mut fields = line.split_whitespace();
         let head: Vec<&str> = fields.by_ref().take(8).collect();
         let [id, address, flags, master_id, _ping, _pong, _epoch, "connected" | "disconnected"] = head[..] else {

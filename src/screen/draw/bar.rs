@@ -39,7 +39,7 @@ impl Bar {
             let was_filled = eighths(before, cell) >= 4;
             let is_new = filled > 0 && before > 0.0 && !was_filled && before + 0.25 < self.length * width as f64;
             let body = if is_new { hue.fresh } else { hue.full };
-            let on_body = |off: Style| if filled >= 4 { body.reversed() } else { off };
+            let on_body = |off: Style| if filled >= 4 && !theme.is_ascii { body.reversed() } else { off };
             let (glyph, style) = match filled {
                 _ if Some(cell) == cap => ('┃', on_body(theme.alarm())),
                 _ if Some(cell) == fair => ('│', on_body(Style::new())),

@@ -48,12 +48,9 @@ pub fn header(explorer: &Explorer, painter: &mut Painter, area: Rect) {
         is_active: view == explorer.focus.view,
         action: Action::Show(view),
     };
-    let mut views: Vec<Tab> = View::value_variants().iter().map(view).collect();
+    let views: Vec<Tab> = View::value_variants().iter().map(view).collect();
 
     let width = |tabs: &[Tab]| tabs.iter().map(|tab| tab.text().len() as u16).sum::<u16>();
-    if width(&strategies) + width(&views) > area.width + 2 {
-        views.retain(|tab| tab.is_active);
-    }
     if width(&strategies) + width(&views) > area.width + 2 {
         strategies.retain(|tab| tab.is_active || tab.action == Action::ListStrategies);
     }

@@ -28,7 +28,7 @@ use crate::{
     },
 };
 
-const LEAST_RING_WIDTH: u16 = 15;
+const LEAST_RING_WIDTH: u16 = 14;
 
 pub fn draw(explorer: &Explorer, painter: &mut Painter, area: Rect) {
     let span = explorer.scene.history.span_to_compare();
@@ -174,7 +174,11 @@ fn draw_scorecard(
     let lead = label_width + if has_criteria { CRITERION_WIDTH } else { 0 };
     let count = strategies.len().min(width.saturating_sub(lead) / LEAST_COLUMN).max(1);
     let column = (width.saturating_sub(lead) / count).clamp(LEAST_COLUMN, 36);
-    let cell = |text: &str, style| Span::styled(pad_left(&ink.shorten(text, column - 1), column), style);
+    let cell = |text: &str, style| {
+        // Of "zone east" or "still 25%", the first word can go.
+        let gist = text.split_once(' ').filter(|_| text::width(text) >= column).map_or(text, |(_, gist)| gist);
+        Span::styled(pad_left(&ink.shorten(gist, column - 1), column), style)
+    };
     let note = match strategies.len() - count {
         0 => "best in bold".into(),
         hidden => format!("{hidden} off screen"),

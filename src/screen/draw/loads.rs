@@ -39,6 +39,8 @@ enum Item {
 
 /// The width of each column; 0 for one that is left out.
 struct Columns {
+    /// Of them all.
+    width: usize,
     tag: usize,
     name: usize,
     weight: usize,
@@ -96,8 +98,9 @@ impl Loads<'_> {
     pub fn draw(&self, painter: &mut Painter, area: Rect) {
         let (measurement, metric) = (self.measurement(), self.metric());
         let which = if metric == Metric::Requests { "busiest" } else { "fullest" };
-        let peak = format!("{which} {}", times(measurement.peak(metric)));
-        let mut list = painter.heading(area, "Load", &[format!("{peak} its fair share"), peak]);
+        let peak = measurement.peak(metric).map(|peak| format!("{which} {}", times(Some(peak))));
+        let notes = peak.map_or(Vec::new(), |peak| vec![format!("{peak} its fair share"), peak]);
+        let mut list = painter.heading(area, "Load", &notes);
         let items = self.items(self.names_keys() && self.height() <= area.height);
         let columns = self.columns(painter.ink, area.width.into());
         let scrolls = items.len() as u16 + FRAME > area.height;
@@ -129,7 +132,7 @@ impl Loads<'_> {
         let (above, below) = (hidden(&items[..visible.start]), hidden(&items[visible.end..]));
         let more = [('↑', above), ('↓', below)].into_iter().filter(|(_, count)| *count > 0);
         let more: Vec<String> = more.map(|(arrow, count)| format!("{arrow}{} ", grouped(count))).collect();
-        painter.line(legend, 0, self.legend(painter.ink, more.concat(), area.width.into(), &columns));
+        painter.line(legend, 0, self.legend(painter.ink, more.concat(), &columns));
     }
 
     fn cap(&self, row: &Row) -> Option<u64> {
@@ -169,6 +172,7 @@ impl Loads<'_> {
         let weights = measurement.nodes().map(|(node, _)| node.weight.to_string());
         let longest_name = text::widest(rows.iter().map(|row| row.name.to_string()));
         let mut columns = Columns {
+            width,
             tag: text::widest(rows.iter().map(|row| ink.tag(&row.name))) + 1,
             name: longest_name.max(if measurement.unplaced() > 0 { 8 } else { 0 }),
             weight: text::widest(weights).max(if has_absent { 4 } else { 1 }).min(7) + 1,
@@ -213,9 +217,12 @@ impl Loads<'_> {
 
     fn column_names(&self, ink: Ink, columns: &Columns) -> Line<'static> {
         let named = |name: &str, width: usize| if width == 0 { String::new() } else { pad_left(name, width) };
+        let lead = columns.tag + columns.name + columns.weight;
+        let weight = pad_left(if columns.weight > 0 { "weight" } else { "" }, lead);
+        let rest = (lead + 1 + columns.bar + columns.count).saturating_sub(weight.len());
         let headings = [
-            pad_left(if columns.weight > 0 { "weight" } else { "" }, columns.tag + columns.name + columns.weight),
-            pad_left(if columns.count > 0 { self.metric().noun() } else { "" }, 1 + columns.bar + columns.count),
+            weight,
+            pad_left(if columns.count > 0 { self.metric().noun() } else { "" }, rest),
             named("data", columns.bytes),
             named("÷ fair", columns.fullness),
             named(if columns.change < 7 { "+/-" } else { "change" }, columns.change),
@@ -223,8 +230,8 @@ impl Loads<'_> {
         ink.muted(headings.concat()).into()
     }
 
-    fn legend(&self, ink: Ink, mut legend: String, width: usize, columns: &Columns) -> Line<'static> {
-        let rows = &self.measurement().rows;
+    fn legend(&self, ink: Ink, mut legend: String, columns: &Columns) -> Line<'static> {
+        let (rows, width) = (&self.measurement().rows, columns.width);
         let has_cap = rows.iter().any(|row| self.cap(row).is_some());
         let has_shrunk = rows.iter().any(|row| self.metric().of(row.now) < self.metric().of(row.before));
         let fair = if width < 44 && (has_cap || !legend.is_empty()) { "│ fair" } else { "│ fair share" };
@@ -242,9 +249,10 @@ impl Loads<'_> {
             Item::Zone(zone) => {
                 let rows = || zone.members.iter().map(|member| &measurement.rows[member.get()]);
                 let held = part(rows().map(|row| metric.of(row.now)).sum(), metric.of(measurement.placed));
-                let shares =
-                    format!(" holds {}, fair {}", percent(held), percent(rows().map(|row| row.fair_share).sum()));
-                vec![Span::styled(text::shorten(&zone.label, 20), BOLD), ink.muted(shares)].into()
+                let shares = format!(" {}, fair {}", percent(held), percent(rows().map(|row| row.fair_share).sum()));
+                let room = columns.width.saturating_sub(shares.len());
+                let verb = if text::width(&zone.label) + 6 <= room { " holds" } else { "" };
+                vec![Span::styled(text::shorten(&zone.label, room), BOLD), ink.muted(format!("{verb}{shares}"))].into()
             }
             Item::Keys(owner) => {
                 let style = ink.row_hue(measurement, *owner).full;

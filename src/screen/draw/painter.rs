@@ -58,8 +58,8 @@ impl<'a> Ink<'a> {
     /// A node's name within `cells`. What all names end in is the first to go.
     pub fn shorten(self, name: &str, cells: usize) -> String {
         match self.badges.stem(name).filter(|_| text::width(name) > cells) {
-            Some(stem) => text::shorten(&format!("{stem}…"), cells),
-            None => text::shorten(name, cells),
+            Some(stem) if text::width(stem) < cells => format!("{stem}…"),
+            stem => text::shorten(stem.unwrap_or(name), cells),
         }
     }
 

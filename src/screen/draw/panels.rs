@@ -90,7 +90,8 @@ pub fn movement(measurement: &Measurement, ink: Ink, width: u16) -> Option<Panel
     let movement = measurement.movement.as_ref().filter(|movement| movement.moved > 0)?;
     let (moved, ideal) = (measurement.copies_in_words(movement.moved), grouped(movement.ideal.round() as u64));
     let bytes = measurement.bytes_in_words(movement.moved).map_or(String::new(), |bytes| format!(" · {bytes}"));
-    let notes = vec![format!("{moved}{bytes} · ideal {ideal}"), format!("{moved}{bytes}"), moved];
+    let ideal = if movement.has_ideal() { format!(" · ideal {ideal}") } else { String::new() };
+    let notes = vec![format!("{moved}{bytes}{ideal}"), format!("{moved}{bytes}"), moved];
     Some(flow_list("Moved", notes, &movement.flows, measurement, ink, width))
 }
 

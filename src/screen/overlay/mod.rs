@@ -116,6 +116,9 @@ impl Explorer {
                 Err(error) => self.refuse(error),
             },
             Subject::Find => (self.focus.query, self.focus.view) = (line.parse().ok(), View::Explore),
+            Subject::Save if self.blocking_job().is_some() => {
+                self.refuse("not saved: the last edits are still being worked out; press w again when they show");
+            }
             Subject::Save => {
                 let document = Document { scenario: self.scenario().clone(), lesson: None };
                 return Some(Self::save(line, "ron", Saving::Scenario(document)));

@@ -36,16 +36,11 @@ impl Ring<'_> {
             ];
         }
         let metric = measurement.natural_metric();
-        let peak = format!(
-            "{} {}",
-            if metric == Metric::Requests { "busiest" } else { "fullest" },
-            times(measurement.peak(metric))
-        );
+        let which = if metric == Metric::Requests { "busiest" } else { "fullest" };
+        let peak = measurement.peak(metric).map(|peak| format!("{which} {}", times(Some(peak))));
+        let peak = (peak.map_or(vec!["no keys held".into()], |peak| vec![format!("{peak} its share"), peak]), muted);
         let Some(movement) = &measurement.movement else {
-            return vec![
-                (vec![measurement.scenario().strategy.to_string()], BOLD),
-                (vec![format!("{peak} its share"), peak], muted),
-            ];
+            return vec![(vec![measurement.scenario().strategy.to_string()], BOLD), peak];
         };
         let difference = measurement.change.difference();
         let style = difference.nodes().next().map_or(Style::new(), |name| ink.hue(name).full);
@@ -58,7 +53,11 @@ impl Ring<'_> {
         let mut lines = vec![
             (vec![headline, short], style.bold()),
             (vec![format!("{moved} of {noun} moved"), format!("{moved} moved")], BOLD),
-            (vec![format!("the ideal is {ideal}"), format!("ideal {ideal}")], muted),
+            if movement.has_ideal() {
+                (vec![format!("the ideal is {ideal}"), format!("ideal {ideal}")], muted)
+            } else {
+                peak
+            },
         ];
         if movement.lost > 0 {
             lines.push((vec![format!("{} lost", grouped(movement.lost))], ink.theme.alarm().bold()));

@@ -1,0 +1,92 @@
+//! What an operator does to a real cluster, beyond where each key goes.
+
+use crate::common::{assert_has, assert_near, column, json, number, report, run};
+
+const TWO_DATACENTERS: &str = "--from cassandra tests/recordings/cassandra/two_datacenters.in --replicas 3";
+
+/// The report's words, whatever their line breaks.
+fn told(arguments: &str) -> String {
+    run(&format!("report {arguments}")).replace('\n', " ")
+}
+
+#[test]
+fn a_failover_is_told_as_a_promotion() {
+    let told = told("redis-cluster --do 'fail 10.0.0.1:6379'");
+    assert_has(&told, "promoted 10.0.0.11:6379");
+    assert_has(&told, "none had to be copied");
+}
+
+#[test]
+fn a_replica_excuses_only_the_failure_that_it_took_over_from() {
+    let scene = "redis-cluster --do 'fail 10.0.0.1:6379' --do 'strategy ring' --do 'recover 10.0.0.1:6379'";
+    let held = column(&report(scene), "keys")[0];
+    assert!(held > 0.0);
+    assert_near(number(&report(&format!("{scene} --do 'fail 10.0.0.1:6379'"))["movement"]["lost"]), held, 0.0);
+}
+
+#[test]
+fn a_redis_master_without_slots_comes_and_goes_without_a_rebalance() {
+    let uneven = "--from redis tests/recordings/redis/empty_master.in";
+    assert_eq!(report(&format!("{uneven} --do 'add x weight=0'"))["movement"]["moved"], 0);
+    assert_eq!(report(&format!("{uneven} --do 'add x weight=0' --do 'remove x'"))["movement"]["moved"], 0);
+}
+
+#[test]
+fn a_majority_is_counted_within_each_datacenter_too() {
+    let down = ["10.6.1.24", "10.6.2.99"];
+    let on_both = run(&format!("locate {TWO_DATACENTERS}"));
+    let on_both = on_both.lines().filter(|line| down.iter().all(|name| line.split(['\t', ',']).any(|it| it == *name)));
+    let movement = &report(&format!("{TWO_DATACENTERS} --do 'fail {}'", down.join(" ")))["movement"];
+    assert_eq!(movement["below_majority"], 0);
+    assert_eq!(movement["below_local_majority"], on_both.count());
+    assert_ne!(movement["below_local_majority"], 0);
+}
+
+#[test]
+fn the_fullest_node_is_also_set_against_its_own_datacenter() {
+    let report = report(TWO_DATACENTERS);
+    let east = &column(&report, "copies")[..6];
+    let peak = east.iter().copied().fold(0.0, f64::max) / (east.iter().sum::<f64>() / 6.0);
+    assert_has(&told(TWO_DATACENTERS), &format!("is the fullest, at {peak:.2}×"));
+}
+
+#[test]
+fn no_failure_leaves_the_survivors_peak_below_one() {
+    for entry in json("compare mixed-hardware --keys 5k").as_array().unwrap() {
+        assert!(number(&entry["scorecard"]["worst_failure"]["peak"]) >= 1.0 - 1e-9, "{}", entry["strategy"]);
+    }
+}
+
+#[test]
+fn a_sweep_of_haproxys_limit_follows_requests() {
+    let sweep = json("sweep --nodes 10 --strategy haproxy --skew 1 --against limit --values 1.05,1.25");
+    for point in sweep["points"].as_array().unwrap() {
+        assert_near(number(&point["mean"]), number(&point["value"]), 0.01);
+    }
+    assert!(sweep["present"].is_null());
+}
+
+#[test]
+fn a_sweep_says_when_it_is_of_another_strategy_and_runs_at_the_limit_on_nodes() {
+    assert_has(&run("sweep redis-cluster --keys 100 --values 1 --seeds 1"), "under vnodes and not redis");
+    assert_eq!(json("sweep --nodes 10000 --values 1,2 --seeds 1")["points"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn maglev_owns_up_to_a_table_that_changes_size() {
+    assert_has(&told("--nodes 655 --strategy maglev --do add"), "from 65,537 to 65,609 entries");
+}
+
+#[test]
+fn a_new_node_joins_no_zone_that_is_wholly_down() {
+    let report = report("--nodes 7 --zones 3 --do 'fail-zone zone-1' --do add");
+    assert_eq!(report["nodes"][7]["zone"], "zone-2");
+}
+
+#[test]
+fn strategies_that_a_cascade_leaves_different_share_no_ideal() {
+    let scorecard = run("compare cascade --do 'cascade alder' --strategies ring,vnodes");
+    assert!(!scorecard.contains("ideal"), "{scorecard}");
+    let survivors = scorecard.lines().find(|line| line.contains("nodes left up")).unwrap();
+    assert_eq!(survivors.split_whitespace().rev().take(2).collect::<Vec<_>>(), ["7*", "0"]);
+}

@@ -113,7 +113,8 @@ impl Text {
         let shown = |part: &str| printable(&part.replace('\t', " ")).into_owned();
         let lead = shown(&left[left.ceil_char_boundary(left.len().saturating_sub(CONTEXT_BYTES))..]);
         let rest = shown(right[..right.floor_char_boundary(2 * CONTEXT_BYTES)].trim_end());
-        let message = message.to_string();
+        let is_odd_space = right.starts_with(|c: char| c.is_whitespace() && !c.is_ascii());
+        let message = format!("{message}{}", if is_odd_space { "; this is not a plain space" } else { "" });
         Error::At {
             origin: self.origin.clone(),
             line,

@@ -133,3 +133,8 @@ fn files_of_format_1_place_as_they_always_did() {
     }
     assert_eq!(fs::read_dir("tests/format-1").unwrap().count(), 30);
 }
+
+#[test]
+fn a_no_break_space_is_named_as_it_cannot_be_seen() {
+    assert_has(&parse("(title:\u{a0}\"a\", nodes: [])").unwrap_err(), "not a plain space");
+}

@@ -190,3 +190,21 @@ fn every_view_draws_at_every_size() {
         }
     }
 }
+
+/// A lesson's text, a notice and the zoom each take rows, which can leave a view next to none.
+#[test]
+fn every_view_draws_in_whatever_a_lesson_leaves_it() {
+    for keys in ["a", "au", "   au", "    a", "a/key⏎zu", "acu"] {
+        let mut driver = Driver::open("tour", (80, 24));
+        driver.press(keys);
+        for _view in 0..4 {
+            driver.press("⇥Uu");
+            for (width, height) in
+                [60, 61, 70, 100].into_iter().flat_map(|width| (18..=26).map(move |height| (width, height)))
+            {
+                driver.send(Event::Resize(width, height));
+                assert_eq!(driver.screen().lines().count(), usize::from(height));
+            }
+        }
+    }
+}

@@ -127,7 +127,7 @@ fn draw_cluster(
     let is_roomy = ring.height.min(ring.width / 2) >= 9;
     let mut lines: Vec<Line> =
         moved.map(|moved| if is_roomy { format!("{moved} moved") } else { moved }.into()).into_iter().collect();
-    if name.width() as u16 + 5 > 2 * ring.height.min(ring.width / 2 - 1) - 1 {
+    if name.width() as u16 + 6 > 2 * ring.height.min((ring.width / 2).saturating_sub(1)) {
         let (title, ring) = text::split_top(ring, 1);
         painter.line(title, 0, name.centered());
         Ring::plain(outcome).draw_small(painter, ring, lines);

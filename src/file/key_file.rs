@@ -47,7 +47,8 @@ pub fn read_keys(path: &Path) -> Result<KeyLines> {
             }
             batch.extend(Some(line.trim_ascii()).filter(|key| !key.is_empty()));
             if batch.len() == BATCH || end == chunk.len() {
-                collector.add(&batch).map_err(|error| at_line(line_of(start), &error))?;
+                // What follows the chunk's last line feed is not a line.
+                collector.add(&batch).map_err(|error| at_line(line_of(start.min(chunk.len() - 1)), &error))?;
                 batch.clear();
             }
             start = end + 1;

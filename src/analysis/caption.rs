@@ -132,7 +132,7 @@ fn happening(outcome: &Outcome, movement: &Movement, difference: &Difference) ->
 
 fn peak_change(measurement: &Measurement) -> String {
     let metric = if measurement.layout.caps_requests() { Metric::Requests } else { Metric::Copies };
-    let which = if metric == Metric::Requests { "busiest" } else { "fullest" };
+    let which = metric.superlative();
     match (measurement.peak_before(metric).map(Some).map(times), measurement.peak(metric).map(Some).map(times)) {
         (Some(before), Some(now)) if before != now => {
             format!("The {which} node went from {before} to {now} its fair share.")

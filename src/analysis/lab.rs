@@ -54,7 +54,7 @@ impl Lab {
 
     /// Sorts the keys, where that makes later measurements of this strategy independent of their number.
     pub fn prepare(&mut self, scenario: &Arc<Scenario>) -> Result<()> {
-        let hash = (strategy::of(scenario.strategy).hash)(scenario);
+        let hash = strategy::hash_of(scenario);
         let workload = self.workload(scenario);
         if self.column.as_ref().is_some_and(|column| column.hash == hash) {
             return Ok(());

@@ -42,6 +42,11 @@ impl Metric {
             Self::Requests => "requests",
         }
     }
+
+    /// The word for the node that has most of it.
+    pub fn superlative(self) -> &'static str {
+        if self == Self::Requests { "busiest" } else { "fullest" }
+    }
 }
 
 /// A node's part in the cluster after the change.

@@ -122,7 +122,7 @@ impl Plan {
         // A sweep is about the luck of the draw, so nothing stays where it was put.
         scenario.nodes = scene.live().map(|(_, node)| unpinned(node, node.name.clone())).collect();
         // A real system bounds only requests.
-        let is_real_system = !(strategy::of(scenario.strategy).hash)(&scenario).is_standard();
+        let is_real_system = !strategy::hash_of(&scenario).is_standard();
         if axis == Axis::Limit && is_real_system && !matches!(scene.limit, Limit::Requests(_)) {
             scenario.limit = Limit::Requests(Decimal::ONE);
         }
@@ -235,7 +235,7 @@ impl Plan {
             let [from, to] = [first, last].map(|point| format!("{} at {}", percent(point.mean), setting(point)));
             return format!("On average a new node moves {from}, and {to}.");
         }
-        let which = if self.metric() == Metric::Requests { "busiest" } else { "fullest" };
+        let which = self.metric().superlative();
         let goal = format!("the {which} node within {}% of its fair share", (tolerance * 1e4).round() / 100.0);
         let often = if self.varies() { ", nine times in ten" } else { "" };
         let holds = |point: &&Point| point.p90 <= 1.0 + tolerance + 1e-9;

@@ -46,7 +46,9 @@ pub fn main() -> ExitCode {
     match out.flush().map_err(Into::into).and(ran) {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            error.downcast_ref::<clap::Error>().inspect(|usage| usage.exit());
+            if let Some(usage) = error.downcast_ref::<clap::Error>() {
+                usage.exit();
+            }
             complain(error);
             ExitCode::FAILURE
         }

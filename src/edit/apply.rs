@@ -127,7 +127,7 @@ fn set_down(scenario: &mut Scenario, names: &[Name], down: bool) -> Result<()> {
 
 /// On a ring of signed tokens, positions are the node's tokens; on any other, they are `at`.
 fn pin(scenario: &mut Scenario, place: usize, at: &[TypedPosition]) -> Result<()> {
-    let on_tokens = (strategy::of(scenario.strategy).hash)(scenario).space() == Space::TOKENS;
+    let on_tokens = strategy::hash_of(scenario).space() == Space::TOKENS;
     let space = if on_tokens { Space::TOKENS } else { scenario.space() };
     let positions = at.iter().map(|&number| space.position(number)).collect::<Result<_>>()?;
     if on_tokens {
@@ -151,14 +151,13 @@ fn add(scenario: &mut Scenario, new: &NewNode) -> Result<()> {
     });
     // A zone that has wholly failed has no live weight, but is no place for a new node.
     let size = |zone: &&Zone| {
-        let members = zone.members.iter().map(|member| &scenario.nodes[member.get()]);
-        let live = members.clone().filter(|node| node.is_live());
-        (members.into_iter().all(|node| node.down), live.map(|node| node.weight.billionths()).sum::<u128>())
+        let members = || zone.members.iter().map(|member| &scenario.nodes[member.get()]);
+        let live = members().filter(|node| node.is_live());
+        (members().all(|node| node.down), live.map(|node| node.weight.billionths()).sum::<u128>())
     };
     let smallest = zones.iter().min_by_key(size);
     let first_dc = scenario.nodes.first().and_then(|node| node.dc.clone());
-    let several_dcs = scenario.nodes.iter().any(|node| node.dc != first_dc);
-    if several_dcs && new.dc.is_none() && new.zone.is_some() && zones.len() != 1 {
+    if scenario.has_several_dcs() && new.dc.is_none() && new.zone.is_some() && zones.len() != 1 {
         return Err(Error::Invalid("there are several datacenters; say which with dc=".into()));
     }
     let dc = new.dc.clone().or_else(|| smallest.map_or(first_dc, |zone| zone.dc.clone()));

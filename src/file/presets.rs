@@ -52,6 +52,11 @@ pub fn names() -> impl Iterator<Item = &'static str> + Clone {
     PRESETS.iter().map(|(name, _)| *name)
 }
 
+/// The preset of exactly this name.
+pub fn find(name: &str) -> Option<&'static str> {
+    names().find(|known| *known == name)
+}
+
 pub fn load(name: &str) -> Result<Document> {
     let found = PRESETS.iter().find(|(known, _)| *known == name);
     let (_, content) = found.ok_or_else(|| Error::unknown("preset", name, names()))?;

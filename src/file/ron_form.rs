@@ -129,7 +129,7 @@ impl Document {
         }
         // A file that is next stands beside this one, and must still be found from wherever this is exported to.
         let next = next.map(|next| {
-            if presets::names().any(|name| name == next) {
+            if presets::find(&next).is_some() {
                 return next;
             }
             let path = folder.join(next);

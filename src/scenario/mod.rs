@@ -127,7 +127,11 @@ impl Scenario {
 
     /// The named zones, in order of first appearance.
     pub fn zones(&self) -> Vec<Zone> {
-        Zone::all_of(&self.nodes)
+        Zone::all_of(&self.nodes, self.has_several_dcs())
+    }
+
+    pub fn has_several_dcs(&self) -> bool {
+        self.nodes.iter().any(|node| node.dc != self.nodes[0].dc)
     }
 
     /// Checks everything that does not depend on the strategy.

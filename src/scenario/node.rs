@@ -135,8 +135,7 @@ pub struct Zone {
 }
 
 impl Zone {
-    pub(super) fn all_of(nodes: &[Node]) -> Vec<Self> {
-        let several_dcs = nodes.iter().any(|node| node.dc != nodes[0].dc);
+    pub(super) fn all_of(nodes: &[Node], several_dcs: bool) -> Vec<Self> {
         let mut zones: Vec<Self> = Vec::new();
         let mut places = HashMap::new();
         for (index, node) in nodes.iter().enumerate() {

@@ -76,7 +76,7 @@ impl Explorer {
             self.tell("That was the last step. Edit freely, or press o to open something else.");
             return None;
         };
-        let source = presets::names().find(|name| name == next).map_or(Source::File(next.into()), Source::Preset);
+        let source = presets::find(next).map_or(Source::File(next.into()), Source::Preset);
         Some(Errand::Load(source, Purpose::Open))
     }
 

@@ -96,7 +96,7 @@ impl Layout {
     /// `rule`, whose stops belong to the nodes of `order` in turn.
     pub(super) fn with(scenario: &Scenario, rule: impl Rule + 'static, order: Vec<NodeIndex>) -> Self {
         Self {
-            hash: (super::of(scenario.strategy).hash)(scenario),
+            hash: super::hash_of(scenario),
             rule: Box::new(rule),
             order: Order::new(order, scenario),
             bound: None,

@@ -156,9 +156,14 @@ pub fn wanted_copies(scenario: &Scenario) -> u64 {
     scenario.replicas * order::Domains::new(scenario).dc_count as u64
 }
 
+/// How `scenario`'s strategy turns a key into a position.
+pub fn hash_of(scenario: &Scenario) -> KeyHash {
+    (of(scenario.strategy).hash)(scenario)
+}
+
 /// Whether `scenario` has several datacenters, each with a full set of copies.
 pub fn keeps_copies_apart(scenario: &Scenario) -> bool {
-    of(scenario.strategy).copies_per_dc && scenario.nodes.iter().any(|node| node.dc != scenario.nodes[0].dc)
+    of(scenario.strategy).copies_per_dc && scenario.has_several_dcs()
 }
 
 /// Brings the stored tables of `after` up to date with the edit that made it from `before`.

@@ -110,7 +110,7 @@ impl Points {
         } else {
             packed.sort_unstable();
         }
-        let space = (super::of(scenario.strategy).hash)(scenario).space();
+        let space = super::hash_of(scenario).space();
         (!packed.is_empty()).then(|| Self {
             search: Search::new(packed.iter().map(|point| Position((point >> 64) as u64)), space),
             nodes: packed.iter().map(|point| by_rank[(point >> 32) as u32 as usize]).collect(),

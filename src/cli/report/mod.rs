@@ -86,7 +86,7 @@ fn check(lesson: &Lesson, last: usize, lab: &mut Lab) -> Result<Vec<LessonStep>>
 }
 
 fn missing_next(lesson: &Lesson) -> Option<String> {
-    let next = lesson.next.as_ref().filter(|next| presets::names().all(|name| name != *next))?;
+    let next = lesson.next.as_ref().filter(|next| presets::find(next).is_none())?;
     (!Path::new(next).is_file()).then(|| format!("The next lesson, {}, does not exist.", printable(next)))
 }
 

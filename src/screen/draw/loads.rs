@@ -97,8 +97,7 @@ impl Loads<'_> {
 
     pub fn draw(&self, painter: &mut Painter, area: Rect) {
         let (measurement, metric) = (self.measurement(), self.metric());
-        let which = if metric == Metric::Requests { "busiest" } else { "fullest" };
-        let peak = measurement.peak(metric).map(|peak| format!("{which} {}", times(Some(peak))));
+        let peak = measurement.peak(metric).map(|peak| format!("{} {}", metric.superlative(), times(Some(peak))));
         let notes = peak.map_or(Vec::new(), |peak| vec![format!("{peak} its fair share"), peak]);
         let mut list = painter.heading(area, "Load", &notes);
         let items = self.items(self.names_keys() && self.height() <= area.height);

@@ -207,9 +207,8 @@ pub fn alternatives(explorer: &Explorer, ink: Ink, width: u16) -> Panel {
         };
         Line::from([vec![name], bar.spans(bar_width, hue, ink.theme), vec![Span::styled(numbers, style)]].concat())
     };
-    let is_about_requests =
-        explorer.shown.as_ref().is_some_and(|it| it.outcome.measurement.natural_metric() == Metric::Requests);
-    let peak = if is_about_requests { "busiest" } else { "fullest" };
+    let metric = explorer.shown.as_ref().map_or(Metric::Copies, |it| it.outcome.measurement.natural_metric());
+    let peak = metric.superlative();
     let titles = if has_edit {
         ["Same edit, other strategies", "Other strategies"]
     } else {

@@ -11,7 +11,7 @@ use ratatui::{
 use super::{Circle, MOST_NODES_IN_COLOUR, Ring, placer::Placer};
 use crate::{
     analysis::{
-        Metric, Presence, RowIndex,
+        Presence, RowIndex,
         format::{grouped, times},
     },
     screen::draw::{BOLD, Ink, Painter, Target, text},
@@ -36,8 +36,7 @@ impl Ring<'_> {
             ];
         }
         let metric = measurement.natural_metric();
-        let which = if metric == Metric::Requests { "busiest" } else { "fullest" };
-        let peak = measurement.peak(metric).map(|peak| format!("{which} {}", times(Some(peak))));
+        let peak = measurement.peak(metric).map(|peak| format!("{} {}", metric.superlative(), times(Some(peak))));
         let peak = (peak.map_or(vec!["no keys held".into()], |peak| vec![format!("{peak} its share"), peak]), muted);
         let Some(movement) = &measurement.movement else {
             return vec![(vec![measurement.scenario().strategy.to_string()], BOLD), peak];

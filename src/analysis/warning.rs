@@ -106,7 +106,6 @@ fn unequal_zones(measurement: &Measurement, zones: &[Zone]) -> Option<String> {
 
 /// The peak sets a node against all copies and all live nodes, which flatters it if some copies are on neither.
 fn peak_among_peers(measurement: &Measurement) -> Option<String> {
-    let (fullest, peak) = measurement.fullest_among_peers()?;
     let peers = if strategy::keeps_copies_apart(measurement.scenario()) {
         "Among the live nodes of its own datacenter"
     } else if measurement.rows.iter().any(|row| row.presence == Presence::Down && row.now.copies > 0) {
@@ -114,6 +113,7 @@ fn peak_among_peers(measurement: &Measurement) -> Option<String> {
     } else {
         return None;
     };
+    let (fullest, peak) = measurement.fullest_among_peers()?;
     Some(format!("{peers}, {} is the fullest, at {}.", fullest.name, times(Some(peak))))
 }
 

@@ -95,9 +95,10 @@ pub fn census(measurement: &Measurement) -> Vec<String> {
 fn stack(painter: &mut Painter, area: Rect, loads: &Loads, mut panels: Vec<Panel>) {
     // A lookup is what the user asked for, so it comes first and takes its room even from the loads.
     let for_lookup = panels.first().filter(|_| loads.focus.query.is_some()).map_or(0, |panel| panel.least + 2);
+    let all_loads = loads.height();
     // A short list of loads is worth more whole than a second panel is.
-    let is_short = loads.height() <= 15 && loads.height() + 4 <= area.height;
-    let wanted = if is_short { loads.height() } else { loads.height().min(area.height * 11 / 20) };
+    let is_short = all_loads <= 15 && all_loads + 4 <= area.height;
+    let wanted = if is_short { all_loads } else { all_loads.min(area.height * 11 / 20) };
     let least_for_loads = wanted.min(area.height.saturating_sub(for_lookup).max(4));
     let mut spare = area.height.saturating_sub(least_for_loads);
     let mut take = |wanted: u16, is_all_or_none: bool| {
@@ -108,14 +109,14 @@ fn stack(painter: &mut Painter, area: Rect, loads: &Loads, mut panels: Vec<Panel
     // A panel also needs a heading, and a blank row above that.
     let mut heights: Vec<u16> =
         panels.iter().enumerate().map(|(place, panel)| take(panel.least + 2, place > 0 || for_lookup == 0)).collect();
-    let mut for_loads = least_for_loads;
     // Loads that must scroll anyway can spare the panels a few more rows.
-    for_loads += take(if loads.height() > area.height { 0 } else { loads.height() - least_for_loads }, false);
+    let (growth, most) =
+        if all_loads > area.height { (0, area.height / 5) } else { (all_loads - least_for_loads, area.height) };
+    let mut for_loads = least_for_loads + take(growth, false);
     for (height, panel) in heights.iter_mut().zip(&panels).filter(|(height, _)| **height > 0) {
-        let most = if loads.height() > area.height { area.height / 5 } else { area.height };
         *height += take(((panel.lines.len() as u16).min(most) + 2).saturating_sub(*height), false);
     }
-    for_loads += take(loads.height() - for_loads, false);
+    for_loads += take(all_loads - for_loads, false);
     for_loads += take(if area.height >= 26 { loads.rows_to_breathe() } else { 0 }, true);
     let (top, mut rest) = text::split_top(area, for_loads);
     loads.draw(painter, top);

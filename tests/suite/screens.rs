@@ -151,3 +151,15 @@ fn names_that_are_cut_still_differ_and_every_view_has_its_tab() {
     }
     assert_has(screen.lines().next().unwrap(), "Explore  Compare  Flows  Sweep");
 }
+
+#[test]
+fn the_middle_of_the_ring_names_the_node_even_when_its_name_is_long() {
+    assert_has(&run("render memcached-pool --size 80x24 --do add"), "added 10.0.1.6");
+    assert_has(&run("render redis-cluster --do 'fail 10.0.0.1:6379'"), "failed 10.0.0.1:6379");
+}
+
+#[test]
+fn a_small_ring_without_arcs_shows_each_of_a_few_keys() {
+    let screen = run("render textbook-modulo --view compare --strategies modulo");
+    assert_eq!(screen.matches('●').count(), 7);
+}

@@ -44,13 +44,17 @@ impl Ring<'_> {
         let difference = measurement.change.difference();
         let style = difference.nodes().next().map_or(Style::new(), |name| ink.hue(name).full);
         let headline = difference.headline();
-        let last_word = headline.rsplit(' ').next().unwrap_or("").to_owned();
-        let first_word = headline.split(' ').next().unwrap_or("").to_owned();
-        let short = if difference.nodes().next().is_some() { first_word } else { last_word };
+        let shorter = if difference.nodes().next().is_some() {
+            let clause = headline.split(", ").next();
+            vec![clause, clause.and_then(|clause| ink.badges.stem(clause)), headline.split(' ').next()]
+        } else {
+            vec![headline.rsplit(' ').next()]
+        };
+        let headlines = [headline.as_str()].into_iter().chain(shorter.into_iter().flatten()).map(String::from);
         let (moved, ideal) = (movement.percent(movement.moved as f64), movement.percent(movement.ideal));
         let noun = if measurement.has_copies() { "copies" } else { "keys" };
         let mut lines = vec![
-            (vec![headline, short], style.bold()),
+            (headlines.collect(), style.bold()),
             (vec![format!("{moved} of {noun} moved"), format!("{moved} moved")], BOLD),
             if movement.has_ideal() {
                 (vec![format!("the ideal is {ideal}"), format!("ideal {ideal}")], muted)

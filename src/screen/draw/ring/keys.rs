@@ -1,6 +1,6 @@
 //! Keys on the ring: dots, names, the hottest, the one looked up, and those in flight.
 
-use ratatui::text::Span;
+use ratatui::{layout::Rect, text::Span};
 
 use super::{
     Circle, Ring,
@@ -58,6 +58,18 @@ impl Ring<'_> {
             let is_lit = spotlight.falls_on(dot.owner, || dot.journey.is_some());
             let (style, importance) = if is_lit { (hue.full, 3) } else { (hue.dim, 2) };
             dots.plot(circle.at(self.turn(dot.position), radius - depth * scatter(dot)), style, importance);
+        }
+    }
+
+    /// A bead for each key, on the ring's outline.
+    pub(super) fn bead_keys(&self, painter: &mut Painter, circle: Circle, placer: &mut Placer) {
+        for dot in &self.outcome.dots {
+            let (x, y) = circle.cell_on_band(self.turn(dot.position));
+            let cell = Rect::new(x, y, 1, 1);
+            if placer.is_free(x, y) {
+                placer.reserve(cell);
+                painter.cell(x, y, '●', painter.ink.row_hue(self.measurement(), dot.owner).full);
+            }
         }
     }
 

@@ -124,8 +124,10 @@ impl<'a> Ring<'a> {
     pub fn draw_small(&self, painter: &mut Painter, area: Rect, lines: Vec<Line>) {
         let circle = Circle::within(area, 1.0, 0);
         let (mut placer, mut dots) = (Placer::new(area), Dots::new(area));
-        if self.has_arcs() {
-            self.draw_band(painter, area, circle, &mut placer);
+        // Many keys make a ring by themselves; a few need its outline, and more than a dot each.
+        let has_few_keys = self.outcome.dots.len() <= MOST_NAMED_KEYS;
+        if self.has_arcs() || has_few_keys {
+            self.draw_track(painter, area, circle, &mut placer, &mut dots);
         }
         let top = (circle.centre.1 - lines.len() as f64 / 2.0).round() as u16;
         for (line, y) in lines.into_iter().zip(top..) {
@@ -137,7 +139,9 @@ impl<'a> Ring<'a> {
             }
         }
         // Under caps the arcs are not the whole truth, so the keys are drawn too where there is room.
-        if !self.has_arcs() {
+        if !self.has_arcs() && has_few_keys {
+            self.bead_keys(painter, circle, &mut placer);
+        } else if !self.has_arcs() {
             self.scatter_keys(painter, circle, circle.radius, circle.thickness * 1.3, &mut dots);
         } else if circle.radius > 10.0 && self.measurement().layout.is_bounded() {
             self.scatter_keys(painter, circle, circle.inner() - 1.0, 1.2, &mut dots);

@@ -26,12 +26,12 @@ impl Caption {
         let measurement = &outcome.measurement;
         let (story, cure) = match &measurement.movement {
             _ if measurement.keys == 0 => ("There are no keys to place.".into(), None),
-            None => (standing(outcome), None),
+            None => (describe_loads(outcome), None),
             Some(movement) => {
                 let difference = measurement.change.difference();
                 match ignored_edit(&difference).filter(|_| movement.moved == 0) {
                     Some((why, cure)) => (format!("Nothing moved: {} {why}.", difference.after.strategy), Some(cure)),
-                    None => (happening(outcome, movement, &difference), None),
+                    None => (describe_change(outcome, movement, &difference), None),
                 }
             }
         };
@@ -59,7 +59,7 @@ fn ignored_edit(difference: &Difference) -> Option<(&'static str, Strategy)> {
 }
 
 /// How things stand, with no reference to an edit.
-fn standing(outcome: &Outcome) -> String {
+fn describe_loads(outcome: &Outcome) -> String {
     let measurement = &outcome.measurement;
     let Some((fullest, peak)) = measurement.fullest(Metric::Copies) else { return String::new() };
     let ring_share = measurement.row_named(fullest.name.as_str()).and_then(|row| measurement.ring_share(row));
@@ -73,7 +73,7 @@ fn standing(outcome: &Outcome) -> String {
     format!("The fullest node is {}, with {held}, {} its fair share{reason}.", fullest.name, times(Some(peak)))
 }
 
-fn happening(outcome: &Outcome, movement: &Movement, difference: &Difference) -> String {
+fn describe_change(outcome: &Outcome, movement: &Movement, difference: &Difference) -> String {
     let measurement = &outcome.measurement;
     let Difference { before, after, .. } = difference;
     let mut edited: Vec<_> = difference.nodes().collect();
@@ -89,11 +89,11 @@ fn happening(outcome: &Outcome, movement: &Movement, difference: &Difference) ->
                 peaks[0], peaks[1]
             )
         }
-        _ if movement.moved == 0 && (before.keys != after.keys || before.skew != after.skew) => standing(outcome),
+        _ if movement.moved == 0 && (before.keys != after.keys || before.skew != after.skew) => describe_loads(outcome),
         _ if movement.moved == 0 && before.headroom != after.headroom => {
             format!("In a cascade, a node now bears {}× its fair share of the requests.", after.headroom)
         }
-        _ if movement.moved == 0 => format!("Nothing moved. {}", standing(outcome)),
+        _ if movement.moved == 0 => format!("Nothing moved. {}", describe_loads(outcome)),
         _ if measurement.placed.keys == 0 => format!("{moved} had nowhere to go."),
         _ if only_nodes && !difference.promoted.is_empty() && edited.len() == 2 * difference.promoted.len() => {
             format!("{moved} ({moved_percent}) changed master, and none had to be copied.")

@@ -4,17 +4,17 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::tally::{Roster, Tally};
+use super::tally::{RowMap, Tally};
 use crate::{
     scenario::{NodeIndex, Position, Result},
     strategy::{Block, Placement},
-    workload::{BLOCK, Column, KeyIndex, Watch},
+    workload::{BLOCK, KeyIndex, Progress, SortedPositions},
 };
 
 /// The same keys, placed before and after. Both sides may be one placement.
 #[derive(Clone, Copy)]
-pub(super) struct Sides<'a> {
-    pub roster: &'a Roster,
+pub(super) struct PlacementPair<'a> {
+    pub row_map: &'a RowMap,
     pub before: &'a Placement<'a>,
     pub after: &'a Placement<'a>,
 }
@@ -26,16 +26,16 @@ pub(super) struct Blocks {
     pub after: Block,
 }
 
-impl<'a> Sides<'a> {
-    /// Counts arc by arc if `column` allows it, and else key by key. Both give the same tally.
-    pub fn tally(self, column: Option<&Column>, watch: &Watch) -> Result<Tally<'a>> {
-        let parts = match column.and_then(|column| Some((column, self.shared_arc_ends(column)?))) {
-            Some((column, ends)) => self.by_arc(column, &ends, watch)?,
-            None => self.by_key(usize::MAX, watch)?,
+impl<'a> PlacementPair<'a> {
+    /// Counts arc by arc if `sorted` allows it, and else key by key. Both give the same tally.
+    pub fn tally(self, sorted: Option<&SortedPositions>, progress: &Progress) -> Result<Tally<'a>> {
+        let parts = match sorted.and_then(|sorted| Some((sorted, self.shared_arc_ends(sorted)?))) {
+            Some((sorted, ends)) => self.by_arc(sorted, &ends, progress)?,
+            None => self.by_key(usize::MAX, progress)?,
         };
         let mut tally = self.merge(parts);
         for (node, &requests) in self.before.spread_requests().into_iter().flatten().enumerate() {
-            tally.before[self.roster.row(NodeIndex::new(node)).get()].requests = requests;
+            tally.before[self.row_map.row(NodeIndex::new(node)).get()].requests = requests;
         }
         for (load, &requests) in tally.after.iter_mut().zip(self.after.spread_requests().unwrap_or_default()) {
             load.requests = requests;
@@ -44,12 +44,12 @@ impl<'a> Sides<'a> {
     }
 
     /// Counts owners only, leaving further copies out.
-    pub fn tally_owners(self, watch: &Watch) -> Result<Tally<'a>> {
-        self.by_key(1, watch).map(|parts| self.merge(parts))
+    pub fn tally_owners(self, progress: &Progress) -> Result<Tally<'a>> {
+        self.by_key(1, progress).map(|parts| self.merge(parts))
     }
 
     fn merge(self, parts: Vec<Tally<'a>>) -> Tally<'a> {
-        parts.into_iter().reduce(Tally::merge).unwrap_or_else(|| Tally::new(self.roster))
+        parts.into_iter().reduce(Tally::merge).unwrap_or_else(|| Tally::new(self.row_map))
     }
 
     /// Places `keys` on both sides, hashing them once if that will do.
@@ -77,14 +77,14 @@ impl<'a> Sides<'a> {
         before.zip(blocks.after.holders.chunks_exact(self.after.layout.copies()))
     }
 
-    fn by_key(self, most_copies: usize, watch: &Watch) -> Result<Vec<Tally<'a>>> {
+    fn by_key(self, most_copies: usize, progress: &Progress) -> Result<Vec<Tally<'a>>> {
         let workload = self.after.workload;
-        let side = self.roster.names.len() + 1;
+        let side = self.row_map.names.len() + 1;
         // With one copy, a key is a pair of owners. Counting pairs first leaves one addition a key.
         let single = self.before.layout.copies() == 1 && self.after.layout.copies() == 1;
         let pair_count = if single && side * side <= workload.count().min(1 << 21) { side * side } else { 0 };
-        let start = || (Tally::new(self.roster), Blocks::default(), vec![(0u32, 0u32); pair_count]);
-        let parts = workload.fold_blocks(watch, start, |(tally, blocks, pairs), keys| {
+        let start = || (Tally::new(self.row_map), Blocks::default(), vec![(0u32, 0u32); pair_count]);
+        let parts = workload.fold_blocks(progress, start, |(tally, blocks, pairs), keys| {
             self.place(keys.clone(), blocks);
             if pairs.is_empty() {
                 for ((before, after), key) in self.holders(blocks).zip(keys) {
@@ -110,12 +110,12 @@ impl<'a> Sides<'a> {
     }
 
     /// Cuts the ring wherever either side does, if counting between the cuts is right and is less work.
-    fn shared_arc_ends(self, column: &Column) -> Option<Vec<Position>> {
+    fn shared_arc_ends(self, sorted: &SortedPositions) -> Option<Vec<Position>> {
         let ends = |side: &Placement| {
-            let suits = side.layout.hash == column.hash && !side.is_capped();
+            let suits = side.layout.hash == sorted.hash && !side.is_capped();
             (suits && side.layout.table().0 <= side.workload.count()).then(|| side.layout.arc_ends())?
         };
-        let mut shared = [ends(self.before)?, ends(self.after)?, vec![column.hash.space().last()]].concat();
+        let mut shared = [ends(self.before)?, ends(self.after)?, vec![sorted.hash.space().last()]].concat();
         // A stable sort merges sorted runs in one pass.
         shared.sort();
         shared.dedup();
@@ -123,21 +123,21 @@ impl<'a> Sides<'a> {
     }
 
     /// An arc's last position stands for all of its keys.
-    fn by_arc(self, column: &Column, ends: &[Position], watch: &Watch) -> Result<Vec<Tally<'a>>> {
+    fn by_arc(self, sorted: &SortedPositions, ends: &[Position], progress: &Progress) -> Result<Vec<Tally<'a>>> {
         let share = ends.len().div_ceil(rayon::current_num_threads()).max(BLOCK);
         let count = |(part, own_ends): (usize, &[Position])| {
-            let (mut tally, mut blocks) = (Tally::new(self.roster), Blocks::default());
+            let (mut tally, mut blocks) = (Tally::new(self.row_map), Blocks::default());
             let mut counted =
-                (part * share).checked_sub(1).map_or(0, |previous| column.keys_through(ends[previous], 0));
+                (part * share).checked_sub(1).map_or(0, |previous| sorted.keys_through(ends[previous], 0));
             for block in own_ends.chunks(BLOCK) {
-                watch.check()?;
+                progress.check()?;
                 block.clone_into(&mut blocks.after.positions);
                 self.after.place_hashed(0, &mut blocks.after);
                 self.place_before_alike(0, &mut blocks);
                 for ((before, after), &end) in self.holders(&blocks).zip(block) {
-                    let through = column.keys_through(end, counted);
+                    let through = sorted.keys_through(end, counted);
                     if through > counted {
-                        let requests = column.requests_for(through) - column.requests_for(counted);
+                        let requests = sorted.requests_for(through) - sorted.requests_for(counted);
                         tally.add(before, after, (through - counted) as u64, requests);
                     }
                     counted = through;

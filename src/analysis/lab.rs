@@ -2,85 +2,85 @@
 
 use std::sync::Arc;
 
-use super::{Change, Measurement, count::Sides, tally::Roster};
+use super::{Change, Measurement, count::PlacementPair, tally::RowMap};
 use crate::{
     scenario::{Result, Scenario},
     strategy::{self, Layout, Placement},
-    workload::{Column, Watch, Workload},
+    workload::{Progress, SortedPositions, Workload},
 };
 
-/// Measures scenarios. It keeps one workload, one column and two layouts, however long it lives.
+/// Measures scenarios. It keeps one workload, one set of sorted positions and two layouts, however long it lives.
 /// A clone shares them.
 #[derive(Clone, Debug, Default)]
 pub struct Lab {
     /// Shows the progress of this lab's work, and cancels it.
-    pub watch: Arc<Watch>,
+    pub progress: Arc<Progress>,
     workload: Option<Arc<Workload>>,
-    column: Option<Arc<Column>>,
+    sorted: Option<Arc<SortedPositions>>,
     layouts: Vec<(Arc<Scenario>, Arc<Layout>)>,
 }
 
 /// Everything needed to place the keys on both sides of a change.
-pub(super) struct Bench {
+pub(super) struct LayoutPair {
     pub workload: Arc<Workload>,
     pub before: Arc<Layout>,
     pub after: Arc<Layout>,
-    pub roster: Arc<Roster>,
+    pub row_map: Arc<RowMap>,
     seeds: [u64; 2],
 }
 
-impl Bench {
+impl LayoutPair {
     /// Places the keys, and lends both sides to `work`.
-    pub fn with_sides<T>(&self, watch: &Watch, work: impl FnOnce(Sides) -> Result<T>) -> Result<T> {
-        let after = || Placement::new(&self.after, &self.workload, self.seeds[1], watch);
+    pub fn with_placements<T>(&self, progress: &Progress, work: impl FnOnce(PlacementPair) -> Result<T>) -> Result<T> {
+        let after = || Placement::new(&self.after, &self.workload, self.seeds[1], progress);
         if Arc::ptr_eq(&self.before, &self.after) {
             let only = after()?;
-            return work(Sides { roster: &self.roster, before: &only, after: &only });
+            return work(PlacementPair { row_map: &self.row_map, before: &only, after: &only });
         }
-        let before = || Placement::new(&self.before, &self.workload, self.seeds[0], watch);
+        let before = || Placement::new(&self.before, &self.workload, self.seeds[0], progress);
         // Under caps each side is a serial pass, so two can run at once.
         let are_slow = self.before.is_bounded() && self.after.is_bounded();
         let (before, after) = if are_slow { rayon::join(before, after) } else { (before(), after()) };
-        work(Sides { roster: &self.roster, before: &before?, after: &after? })
+        work(PlacementPair { row_map: &self.row_map, before: &before?, after: &after? })
     }
 }
 
 impl Lab {
     /// Loads and movement. One pass over the keys, or none after [`Self::prepare`].
     pub fn measure(&mut self, change: &Change) -> Result<Measurement> {
-        let bench = self.bench(&change.before, &change.after)?;
-        bench.with_sides(&self.watch.clone(), |sides| self.measure_sides(change, &bench, sides))
+        let layouts = self.layout_pair(&change.before, &change.after)?;
+        layouts.with_placements(&self.progress.clone(), |placements| self.measure_placed(change, &layouts, placements))
     }
 
     /// Sorts the keys, where that makes later measurements of this strategy independent of their number.
     pub fn prepare(&mut self, scenario: &Arc<Scenario>) -> Result<()> {
         let hash = strategy::hash_of(scenario);
         let workload = self.workload(scenario);
-        if self.column.as_ref().is_some_and(|column| column.hash == hash) {
+        if self.sorted.as_ref().is_some_and(|sorted| sorted.hash == hash) {
             return Ok(());
         }
         let layout = self.layout(scenario)?;
         if !layout.is_bounded() && layout.ring_shares().is_some() {
-            self.column = None;
-            self.column = Some(Arc::new(Column::new(&workload, hash, &self.watch)?));
+            self.sorted = None;
+            self.sorted = Some(Arc::new(SortedPositions::new(&workload, hash, &self.progress)?));
         }
         Ok(())
     }
 
-    /// Prepares for a series of measurements, unless that would put a second column beside a clone's.
+    /// Prepares for a series of measurements, unless that would sort the keys again while a clone still holds them sorted.
     pub(super) fn prepare_unless_shared(&mut self, scenario: &Arc<Scenario>) -> Result<()> {
-        if self.column.is_none() { self.prepare(scenario) } else { Ok(()) }
+        if self.sorted.is_none() { self.prepare(scenario) } else { Ok(()) }
     }
 
     pub fn workload(&mut self, scenario: &Scenario) -> Arc<Workload> {
         if !self.workload.as_ref().is_some_and(|workload| workload.serves(scenario)) {
-            (self.workload, self.column) = (None, None);
+            (self.workload, self.sorted) = (None, None);
         }
         self.workload.get_or_insert_with(|| Arc::new(Workload::new(scenario))).clone()
     }
 
     pub fn layout(&self, scenario: &Arc<Scenario>) -> Result<Arc<Layout>> {
-        self.watch.check()?;
+        self.progress.check()?;
         match self.layouts.iter().find(|(known, _)| Arc::ptr_eq(known, scenario)) {
             Some((_, layout)) => Ok(layout.clone()),
             None => Layout::new(scenario).map(Arc::new),
@@ -94,30 +94,35 @@ impl Lab {
     }
 
     /// When the keys differ, both sides use the new ones.
-    pub(super) fn bench(&mut self, before: &Arc<Scenario>, after: &Arc<Scenario>) -> Result<Bench> {
+    pub(super) fn layout_pair(&mut self, before: &Arc<Scenario>, after: &Arc<Scenario>) -> Result<LayoutPair> {
         let (layout_before, layout) = if Arc::ptr_eq(before, after) {
             self.layout(after).map(|layout| (layout.clone(), layout))?
         } else {
             let (layout_before, layout) = rayon::join(|| self.layout(before), || self.layout(after));
             (layout_before?, layout?)
         };
-        Ok(Bench {
+        Ok(LayoutPair {
             workload: self.workload(after),
             before: layout_before,
             after: layout,
-            roster: Arc::new(Roster::new(before, after)),
+            row_map: Arc::new(RowMap::new(before, after)),
             seeds: [before.seed, after.seed],
         })
     }
 
-    pub(super) fn measure_sides(&mut self, change: &Change, bench: &Bench, sides: Sides) -> Result<Measurement> {
-        let mut tally = sides.tally(self.column.as_deref(), &self.watch)?;
-        if sides.roster.has_dead() && !Arc::ptr_eq(&change.last, &change.before) {
-            let (roster, layout) = (Roster::new(&change.last, &change.after), self.layout(&change.last)?);
-            let before = Placement::new(&layout, &bench.workload, change.last.seed, &self.watch)?;
-            let last_edit = Sides { roster: &roster, before: &before, after: sides.after };
-            tally.damage = last_edit.tally(self.column.as_deref(), &self.watch)?.damage;
+    pub(super) fn measure_placed(
+        &mut self,
+        change: &Change,
+        layouts: &LayoutPair,
+        placements: PlacementPair,
+    ) -> Result<Measurement> {
+        let mut tally = placements.tally(self.sorted.as_deref(), &self.progress)?;
+        if placements.row_map.has_dead() && !Arc::ptr_eq(&change.last, &change.before) {
+            let (row_map, layout) = (RowMap::new(&change.last, &change.after), self.layout(&change.last)?);
+            let before = Placement::new(&layout, &layouts.workload, change.last.seed, &self.progress)?;
+            let last_edit = PlacementPair { row_map: &row_map, before: &before, after: placements.after };
+            tally.damage = last_edit.tally(self.sorted.as_deref(), &self.progress)?.damage;
         }
-        Ok(Measurement::new(change, bench, sides.after, tally))
+        Ok(Measurement::new(change, layouts, placements.after, tally))
     }
 }

@@ -86,7 +86,7 @@ impl Lab {
 
         let mut served = vec![0u64; scenario.nodes.len()];
         let placement =
-            Placement::following_requests(&layout, &workload, scenario.seed, &self.watch, |asked, holders| {
+            Placement::following_requests(&layout, &workload, scenario.seed, &self.progress, |asked, holders| {
                 if let Some(node) = holders[0].placed().filter(|_| Some(asked) == key) {
                     served[node.get()] += 1;
                 }

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 use super::{
     Change, Flow, Load,
     format::{counted, part, percent},
-    lab::Bench,
-    tally::{Roster, Tally},
+    lab::LayoutPair,
+    tally::{RowMap, Tally},
 };
 use crate::{
     scenario::{Name, Node, NodeIndex, Position, Scenario},
@@ -131,11 +131,11 @@ pub struct Measurement {
     pub stranded: u64,
     /// `None` if there was no edit.
     pub movement: Option<Movement>,
-    roster: Arc<Roster>,
+    row_map: Arc<RowMap>,
 }
 
 impl Measurement {
-    pub(super) fn new(change: &Change, bench: &Bench, after: &Placement, mut tally: Tally) -> Self {
+    pub(super) fn new(change: &Change, layouts: &LayoutPair, after: &Placement, mut tally: Tally) -> Self {
         let fair_shares = change.after.fair_shares();
         let row = |(row, name): (RowIndex, &Name)| {
             let presence = match change.after.nodes.get(row) {
@@ -155,9 +155,9 @@ impl Measurement {
                 fair_share_before: 0.0,
             }
         };
-        let mut rows: Vec<Row> = bench.roster.names.iter().enumerate().map(row).collect();
+        let mut rows: Vec<Row> = layouts.row_map.names.iter().enumerate().map(row).collect();
         for ((index, _), fair_share) in change.before.indexed().zip(change.before.fair_shares()) {
-            let row = &mut rows[bench.roster.row(index).get()];
+            let row = &mut rows[layouts.row_map.row(index).get()];
             (row.was, row.fair_share_before) = (Some(index), fair_share);
         }
         let total = |side: fn(&Row) -> Load| {
@@ -166,17 +166,17 @@ impl Measurement {
         };
         let mut measurement = Self {
             change: change.clone(),
-            layout_before: bench.before.clone(),
-            layout: bench.after.clone(),
-            keys: bench.workload.count() as u64,
-            requests: bench.workload.requests.total,
-            has_even_requests: bench.workload.requests.are_even(),
+            layout_before: layouts.before.clone(),
+            layout: layouts.after.clone(),
+            keys: layouts.workload.count() as u64,
+            requests: layouts.workload.requests.total,
+            has_even_requests: layouts.workload.requests.are_even(),
             placed: total(|row| row.now),
             placed_before: total(|row| row.before),
             rows,
             stranded: tally.stranded,
             movement: None,
-            roster: bench.roster.clone(),
+            row_map: layouts.row_map.clone(),
         };
         measurement.movement = (!change.is_none()).then(|| measurement.movement_in(&mut tally));
         measurement
@@ -305,7 +305,7 @@ impl Measurement {
     /// Who owned `position` before, if its arc has changed hands.
     pub fn former_owner(&self, position: Position) -> Option<RowIndex> {
         let (before, after) = (&self.layout_before, &self.layout);
-        let was = self.roster.row(self.has_moved_arcs().then(|| before.owner(position))??);
+        let was = self.row_map.row(self.has_moved_arcs().then(|| before.owner(position))??);
         (Some(was) != after.owner(position)).then_some(was.get())
     }
 

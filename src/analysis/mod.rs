@@ -19,5 +19,5 @@ pub use change::{Change, Difference};
 pub use lab::Lab;
 pub use lookup::{Lookup, Query};
 pub use measurement::{Measurement, Metric, Movement, Presence, Row, RowIndex};
-pub use outcome::{Dot, HotKey, MovedKey, Outcome, Window};
+pub use outcome::{HotKey, MovedKey, Outcome, SampledKey, Window};
 pub use tally::{Flow, Load};

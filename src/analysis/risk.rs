@@ -57,7 +57,7 @@ impl Lab {
     pub fn spread_over_seeds(&mut self, scenario: &Arc<Scenario>, node: NodeIndex) -> Result<String> {
         let mut shares = Vec::new();
         for draw in 0..DRAWS {
-            self.watch.check()?;
+            self.progress.check()?;
             let layout =
                 Layout::new(&Scenario { seed: scenario.seed.wrapping_add(draw), ..Scenario::clone(scenario) })?;
             let space = layout.space();

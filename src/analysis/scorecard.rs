@@ -72,7 +72,7 @@ impl Lab {
         let Some((index, node)) = scenario.live().min_by_key(|(_, node)| node.weight) else { return Ok(None) };
         let Ok(doubled) = Decimal::try_from(2.0 * node.weight.get()) else { return Ok(None) };
         let tried = self.what_if(scenario, |after| after.nodes[index.get()].weight = doubled);
-        self.watch.check()?;
+        self.progress.check()?;
         // Doubling can go past the limit on points, and then there is no figure.
         Ok(tried.ok().map(|tried| {
             let row = &tried.rows[index.get()];
@@ -118,7 +118,7 @@ impl Lab {
     fn lookup_steps(&mut self, measurement: &Measurement) -> Result<f64> {
         let (scenario, layout) = (measurement.scenario(), &measurement.layout);
         let workload = self.workload(scenario);
-        let placement = Placement::new(layout, &workload, scenario.seed, &self.watch)?;
+        let placement = Placement::new(layout, &workload, scenario.seed, &self.progress)?;
         let keys = (0..workload.count()).step_by(workload.count().div_ceil(LOOKUPS_TRACED).max(1));
         let mut trace = Trace::new(scenario, layout.space());
         for key in keys.clone() {

@@ -26,7 +26,8 @@ pub enum Axis {
 
 /// The figure that a sweep follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
-pub enum Figure {
+#[serde(rename = "Figure")]
+pub enum SweepFigure {
     /// The fullest node ÷ its fair share
     #[default]
     Peak,
@@ -67,7 +68,7 @@ impl Axis {
     }
 }
 
-impl Figure {
+impl SweepFigure {
     pub fn name(self) -> &'static str {
         if self == Self::Peak { "peak" } else { "moved" }
     }
@@ -85,7 +86,7 @@ pub struct Plan {
     /// The scene's own strategy.
     original: Strategy,
     pub axis: Axis,
-    pub figure: Figure,
+    pub figure: SweepFigure,
     /// Ascending.
     pub values: Vec<f64>,
     /// The scene's own setting, which is among `values`.
@@ -97,7 +98,7 @@ pub type Run = Vec<Option<f64>>;
 
 /// The figure at one value, over the seeds so far.
 #[derive(Clone, Debug, PartialEq, Serialize)]
-pub struct Point {
+pub struct Percentiles {
     pub value: f64,
     pub mean: f64,
     pub min: f64,
@@ -114,7 +115,7 @@ impl Plan {
     pub const TOLERANCE: f64 = 0.1;
 
     /// Sweeps `values`, or else the usual ones that stay within the limits.
-    pub fn new(scene: &Scenario, axis: Axis, figure: Figure, values: &[Decimal]) -> Result<Self> {
+    pub fn new(scene: &Scenario, axis: Axis, figure: SweepFigure, values: &[Decimal]) -> Result<Self> {
         if scene.live().next().is_none() || scene.keys.most() == 0 {
             return Err(Error::Invalid("a sweep needs a live node and some keys".into()));
         }
@@ -135,7 +136,7 @@ impl Plan {
         };
         let mut plan =
             Self { scenario: Arc::new(scenario), original: scene.strategy, axis, figure, values: Vec::new(), present };
-        let joiners = usize::from(figure == Figure::Moved);
+        let joiners = usize::from(figure == SweepFigure::Moved);
         let fits = |value: f64| plan.variant(value, 0).and_then(|variant| strategy::check(&grown(&variant, joiners)?));
         let mut values: Vec<f64> = if values.is_empty() {
             let scale = if axis == Axis::Limit { 100.0 } else { 1.0 };
@@ -189,9 +190,9 @@ impl Plan {
 
     pub fn title(&self) -> String {
         let figure = match (self.figure, self.metric()) {
-            (Figure::Moved, _) => "Moved when a node joins",
-            (Figure::Peak, Metric::Requests) => "Busiest node ÷ fair share",
-            (Figure::Peak, _) => "Fullest node ÷ fair share",
+            (SweepFigure::Moved, _) => "Moved when a node joins",
+            (SweepFigure::Peak, Metric::Requests) => "Busiest node ÷ fair share",
+            (SweepFigure::Peak, _) => "Fullest node ÷ fair share",
         };
         let (axis, strategy) = (self.axis.name(), self.scenario.strategy.name());
         if self.original != self.scenario.strategy {
@@ -203,13 +204,13 @@ impl Plan {
         }
     }
 
-    pub fn summarise(&self, runs: &[Run]) -> Vec<Point> {
+    pub fn summarise(&self, runs: &[Run]) -> Vec<Percentiles> {
         let point = |(place, &value): (usize, &f64)| {
             let mut figures: Vec<f64> = runs.iter().filter_map(|run| run[place]).collect();
             figures.sort_by(f64::total_cmp);
             // By nearest rank, so that "nine times in ten" is true of the runs made.
             let tenths = |tenths: usize| figures[(figures.len() * tenths).div_ceil(10).max(1) - 1];
-            (!figures.is_empty()).then(|| Point {
+            (!figures.is_empty()).then(|| Percentiles {
                 value,
                 mean: figures.iter().sum::<f64>() / figures.len() as f64,
                 min: tenths(0),
@@ -224,21 +225,21 @@ impl Plan {
     }
 
     /// The sweep's finding. `tolerance` is how far above its fair share the fullest node may be.
-    pub fn verdict(&self, points: &[Point], tolerance: f64) -> String {
+    pub fn verdict(&self, points: &[Percentiles], tolerance: f64) -> String {
         let (Some(first), Some(last)) = (points.first(), points.last()) else { return String::new() };
-        let setting = |point: &Point| match self.axis {
+        let setting = |point: &Percentiles| match self.axis {
             Axis::Vnodes => counted(point.value as u64, "vnode"),
             Axis::Nodes => counted(point.value as u64, "node"),
             Axis::Limit => format!("limit {}", self.axis.show(point.value)),
         };
-        if self.figure == Figure::Moved {
+        if self.figure == SweepFigure::Moved {
             let [from, to] = [first, last].map(|point| format!("{} at {}", percent(point.mean), setting(point)));
             return format!("On average a new node moves {from}, and {to}.");
         }
         let which = self.metric().superlative();
         let goal = format!("the {which} node within {}% of its fair share", (tolerance * 1e4).round() / 100.0);
         let often = if self.varies() { ", nine times in ten" } else { "" };
-        let holds = |point: &&Point| point.p90 <= 1.0 + tolerance + 1e-9;
+        let holds = |point: &&Percentiles| point.p90 <= 1.0 + tolerance + 1e-9;
         let answer = match self.axis {
             Axis::Vnodes => {
                 points.iter().rev().take_while(holds).last().map(|point| format!("It takes {} to keep", setting(point)))
@@ -300,7 +301,7 @@ impl Lab {
             }
             let figure = |&value: &f64| {
                 let before = Arc::new(plan.variant(value, seed)?);
-                if plan.figure == Figure::Peak {
+                if plan.figure == SweepFigure::Peak {
                     return Ok(lab.measure(&Change::none(before))?.peak(plan.metric()));
                 }
                 let Ok(mut after) = grown(&before, 1) else { return Ok(None) };
@@ -310,7 +311,7 @@ impl Lab {
             };
             plan.values.iter().map(figure).collect()
         };
-        // Many keys keep every core busy by themselves, and each seed in progress holds a column of them.
+        // Many keys keep every core busy by themselves, and each seed in progress holds a sorted copy of their positions.
         if plan.scenario.keys.most() > 1 << 20 {
             seeds.map(run).collect()
         } else {

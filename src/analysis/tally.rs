@@ -44,7 +44,7 @@ impl Flow {
 
 /// The nodes of two scenarios, matched by name. Rows are the nodes of `after` in order, then those that are gone.
 #[derive(Debug)]
-pub(super) struct Roster {
+pub(super) struct RowMap {
     pub names: Vec<Name>,
     rows_before: Vec<NodeIndex>,
     /// Rows that are down now, with no replica to stand in; empty if there is none.
@@ -53,7 +53,7 @@ pub(super) struct Roster {
     dcs: Vec<Option<Name>>,
 }
 
-impl Roster {
+impl RowMap {
     pub fn new(before: &Scenario, after: &Scenario) -> Self {
         let rows: HashMap<&Name, NodeIndex> = after.indexed().map(|(index, node)| (&node.name, index)).collect();
         let mut names: Vec<Name> = after.nodes.iter().map(|node| node.name.clone()).collect();
@@ -113,7 +113,7 @@ pub(super) struct Damage {
 
 /// Totals over any part of the keys. Parts merge.
 pub(super) struct Tally<'a> {
-    roster: &'a Roster,
+    row_map: &'a RowMap,
     /// One for each row, then one for unplaced keys.
     pub before: Vec<Load>,
     pub after: Vec<Load>,
@@ -129,10 +129,10 @@ pub(super) struct Tally<'a> {
 impl<'a> Tally<'a> {
     const LEAST_LOG: usize = 1 << 16;
 
-    pub fn new(roster: &'a Roster) -> Self {
-        let loads = vec![Load::default(); roster.names.len() + 1];
+    pub fn new(row_map: &'a RowMap) -> Self {
+        let loads = vec![Load::default(); row_map.names.len() + 1];
         Self {
-            roster,
+            row_map,
             before: loads.clone(),
             after: loads,
             requests_moved: 0,
@@ -146,25 +146,25 @@ impl<'a> Tally<'a> {
     /// Counts `keys` keys that have the same holders, and their `requests`.
     #[inline]
     pub fn add(&mut self, before: &[NodeIndex], after: &[NodeIndex], keys: u64, requests: u64) {
-        let roster = self.roster;
-        let was = before.iter().map(|&node| roster.row(node));
+        let row_map = self.row_map;
+        let was = before.iter().map(|&node| row_map.row(node));
         load(&mut self.before, was.clone(), keys, requests);
         load(&mut self.after, after.iter().copied(), keys, requests);
-        self.requests_moved += if roster.row(before[0]) == after[0] { 0 } else { requests };
-        roster.moves(before, after, |from, to| {
+        self.requests_moved += if row_map.row(before[0]) == after[0] { 0 } else { requests };
+        row_map.moves(before, after, |from, to| {
             self.flows.push(Flow { from: from.get() as u16, to: to.get() as u16, keys: keys as u32 });
         });
         if self.flows.len() >= self.sum_up_at {
             self.sum_up();
         }
-        if roster.has_dead() {
-            let is_dead = |row: &NodeIndex| roster.dead.get(row.get()) == Some(&true);
+        if row_map.has_dead() {
+            let is_dead = |row: &NodeIndex| row_map.dead.get(row.get()) == Some(&true);
             let dead = was.clone().filter(is_dead).count();
             let lacks_local_majority = |casualty: NodeIndex| {
-                let local = was.clone().filter(|row| roster.dcs.get(row.get()) == roster.dcs.get(casualty.get()));
+                let local = was.clone().filter(|row| row_map.dcs.get(row.get()) == row_map.dcs.get(casualty.get()));
                 2 * local.clone().filter(is_dead).count() >= local.count()
             };
-            if !roster.dcs.is_empty() && was.clone().filter(is_dead).any(lacks_local_majority) {
+            if !row_map.dcs.is_empty() && was.clone().filter(is_dead).any(lacks_local_majority) {
                 self.damage.below_local_majority += keys;
             }
             if dead == before.len() {

@@ -1,6 +1,6 @@
 //! What theory expects of a sweep, for equal nodes and one copy.
 
-use super::sweep::{Axis, Figure, Plan};
+use super::sweep::{Axis, Plan, SweepFigure};
 use crate::{
     scenario::{Limit, Scenario, Strategy},
     strategy::PROBES,
@@ -14,25 +14,25 @@ pub(super) fn expected(plan: &Plan, value: f64) -> Option<f64> {
     let vnodes = if plan.axis == Axis::Vnodes { value as u64 } else { scenario.vnodes };
     let keys = scenario.keys.most() as f64;
     match (plan.figure, scenario.strategy) {
-        (Figure::Moved, Strategy::Modulo) => Some(nodes / (nodes + 1.0)),
-        (Figure::Moved, Strategy::Range) => Some(0.5),
-        (Figure::Moved, Strategy::Bounded | Strategy::BoundedVnodes) => None,
-        (Figure::Moved, _) => Some(1.0 / (nodes + 1.0)),
-        (Figure::Peak, Strategy::Ring) => Some(ring_peak(nodes, 1, keys)),
-        (Figure::Peak, Strategy::Vnodes | Strategy::Cassandra) => {
+        (SweepFigure::Moved, Strategy::Modulo) => Some(nodes / (nodes + 1.0)),
+        (SweepFigure::Moved, Strategy::Range) => Some(0.5),
+        (SweepFigure::Moved, Strategy::Bounded | Strategy::BoundedVnodes) => None,
+        (SweepFigure::Moved, _) => Some(1.0 / (nodes + 1.0)),
+        (SweepFigure::Peak, Strategy::Ring) => Some(ring_peak(nodes, 1, keys)),
+        (SweepFigure::Peak, Strategy::Vnodes | Strategy::Cassandra) => {
             Some(ring_peak(nodes, weight.times_rounded(vnodes), keys))
         }
-        (Figure::Peak, Strategy::Bounded | Strategy::BoundedVnodes) => match scenario.limit {
+        (SweepFigure::Peak, Strategy::Bounded | Strategy::BoundedVnodes) => match scenario.limit {
             _ if plan.axis == Axis::Limit => Some(value),
             Limit::Factor(factor) => Some(factor.get()),
             _ => None,
         },
-        (Figure::Peak, Strategy::MultiProbe) => Some(PROBES as f64 / (PROBES - 1) as f64),
+        (SweepFigure::Peak, Strategy::MultiProbe) => Some(PROBES as f64 / (PROBES - 1) as f64),
         (
-            Figure::Peak,
+            SweepFigure::Peak,
             Strategy::Modulo | Strategy::Range | Strategy::Rendezvous | Strategy::Jump | Strategy::Maglev,
         ) => Some(largest_of(nodes, (nodes - 1.0) / keys)),
-        (Figure::Peak, _) => None,
+        (SweepFigure::Peak, _) => None,
     }
 }
 

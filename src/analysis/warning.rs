@@ -130,13 +130,13 @@ fn rounded_weights(measurement: &Measurement) -> Option<String> {
 fn hot_key(outcome: &Outcome) -> Option<String> {
     let measurement = &outcome.measurement;
     let hot = outcome.hot_keys.first().filter(|_| !measurement.layout.caps_requests())?;
-    let owner = &measurement.rows[hot.dot.owner?];
+    let owner = &measurement.rows[hot.key.owner?];
     let share = part(hot.requests, measurement.requests);
     let load = times(Some(measurement.fullness(owner, Metric::Requests)?));
     (share > owner.fair_share).then(|| {
         format!(
             "{} alone is {} of all requests, so {} serves {load} its share.",
-            hot.dot.name,
+            hot.key.name,
             percent(share),
             owner.name
         )

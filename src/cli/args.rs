@@ -9,7 +9,7 @@ use super::scene::NodeList;
 use crate::{
     analysis::{
         Metric, Query,
-        sweep::{Axis, Figure, Plan},
+        sweep::{Axis, Plan, SweepFigure},
     },
     edit::Edit,
     file::System,
@@ -177,7 +177,7 @@ pub struct SweepArgs {
     pub against: Axis,
     /// The figure to follow
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
-    pub figure: Figure,
+    pub figure: SweepFigure,
     /// The values of the setting to try
     #[arg(long, value_name = "V,...", value_delimiter = ',')]
     pub values: Vec<Decimal>,
@@ -234,7 +234,7 @@ pub struct ScreenArgs {
     pub against: Option<Axis>,
     /// For Sweep: the figure to follow
     #[arg(long, value_enum, ignore_case = true, hide_possible_values = true, value_name = "peak|moved")]
-    pub figure: Option<Figure>,
+    pub figure: Option<SweepFigure>,
 }
 
 #[derive(Args)]

@@ -6,7 +6,7 @@ use super::{
     Result,
     args::{CompareArgs, Format},
     complain,
-    output::{self, Align, Inert},
+    output::{self, Align, CsvText},
     progress,
     report::record::Record,
 };
@@ -22,11 +22,11 @@ use crate::{
 const COLUMNS: usize = 5;
 
 pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
-    let span = args.scene.play(lab)?.1.span_to_compare();
+    let sequence = args.scene.play(lab)?.1.sequence_to_compare();
     let strategies = if args.strategies.is_empty() { Strategy::ALL } else { &args.strategies };
     let results = progress::each(lab, "Comparing", strategies.len(), strategies, |lab, &strategy| {
-        let span = span.under(strategy, lab)?;
-        Ok::<_, scenario::Error>((lab.measure(&span.change())?, lab.trials(span.end())?))
+        let sequence = sequence.under(strategy, lab)?;
+        Ok::<_, scenario::Error>((lab.measure(&sequence.change())?, lab.trials(sequence.end())?))
     });
     let mut scored = Vec::new();
     for (strategy, result) in strategies.iter().zip(results) {
@@ -37,7 +37,7 @@ pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
         }
     }
     match args.format {
-        Format::Text => write_text(out, span.title(), &scored),
+        Format::Text => write_text(out, sequence.title(), &scored),
         Format::Json => {
             let records = scored
                 .iter()
@@ -106,7 +106,7 @@ fn write_csv(out: &mut dyn Write, scored: &[(Measurement, Trials)]) -> Result {
             (it.scenario().strategy.name(), it.keys, it.unplaced(), it.peak(Metric::Copies), it.peak(Metric::Requests)),
             (movement.map(|it| it.moved), movement.map(|it| it.ideal), movement.and_then(|it| it.between_others)),
             (doubled.map(|it| it.share), doubled.map(|it| it.fair_share)),
-            (failure.map(|it| Inert(&it.name)), failure.and_then(|it| it.peak), failure.map(|it| it.lost)),
+            (failure.map(|it| CsvText(&it.name)), failure.and_then(|it| it.peak), failure.map(|it| it.lost)),
             (trials.lookup_steps, trials.table_size),
         )
     });

@@ -8,7 +8,7 @@ use std::{
 use super::{
     Result,
     args::{Format, LocateArgs},
-    output::{self, Inert},
+    output::{self, CsvText},
 };
 use crate::{
     analysis::{Lab, Query},
@@ -40,7 +40,7 @@ pub fn run(args: &LocateArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
             let mut writer = csv::Writer::from_writer(out);
             writer.write_record(["key", "nodes"])?;
             each_line(&scenario, &args.find, lab, |key, holders| {
-                Ok(writer.serialize((Inert(key), Inert(raw(holders).join(","))))?)
+                Ok(writer.serialize((CsvText(key), CsvText(raw(holders).join(","))))?)
             })?;
             Ok(writer.flush()?)
         }
@@ -81,12 +81,12 @@ fn each_line(
     };
     let (has_repeats, block) = (scenario.keys.source.repeats().is_some(), &mut Block::default());
     if has_repeats && layout.caps_requests() {
-        Placement::following_requests(&layout, workload, scenario.seed, &lab.watch, line)?;
+        Placement::following_requests(&layout, workload, scenario.seed, &lab.progress, line)?;
         return Ok(written?);
     }
-    let placement = Placement::new(&layout, workload, scenario.seed, &lab.watch)?;
+    let placement = Placement::new(&layout, workload, scenario.seed, &lab.progress)?;
     if has_repeats {
-        workload.requests.for_each(scenario.seed, &lab.watch, |key| {
+        workload.requests.for_each(scenario.seed, &lab.progress, |key| {
             placement.place(key..key + 1, block);
             line(key, &block.holders);
         })?;

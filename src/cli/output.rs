@@ -100,7 +100,7 @@ impl serde_json::ser::Formatter for JsonStyle {
     }
 }
 
-/// `header` names the fields of `rows`, and is written even if there are none. Users' text goes in as [`Inert`].
+/// `header` names the fields of `rows`, and is written even if there are none. Users' text goes in as [`CsvText`].
 pub fn csv<T: Serialize>(out: &mut dyn Write, header: &[&str], rows: impl IntoIterator<Item = T>) -> Result {
     let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
     writer.write_record(header)?;
@@ -109,9 +109,9 @@ pub fn csv<T: Serialize>(out: &mut dyn Write, header: &[&str], rows: impl IntoIt
 }
 
 /// Text for a CSV cell, which no spreadsheet will take for a formula.
-pub struct Inert<T>(pub T);
+pub struct CsvText<T>(pub T);
 
-impl<T: AsRef<str>> Serialize for Inert<T> {
+impl<T: AsRef<str>> Serialize for CsvText<T> {
     fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
         let text = printable(self.0.as_ref());
         if text.trim_start().starts_with(['=', '+', '-', '@']) {

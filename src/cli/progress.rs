@@ -29,7 +29,7 @@ pub fn each<I, T>(
 ) -> Vec<T> {
     const STEPS: f64 = 1000.0;
     let (finished, news) = mpsc::channel::<usize>();
-    let watch = lab.watch.clone();
+    let progress = lab.progress.clone();
     let follow = move || {
         let (started, mut done, mut bar) = (std::time::Instant::now(), 0, None);
         loop {
@@ -45,7 +45,7 @@ pub fn each<I, T>(
                     ProgressBar::new(STEPS as u64).with_style(style).with_message(label.to_owned())
                 });
                 bar.set_position(
-                    (if count == 1 { watch.progress() } else { done as f64 / count as f64 } * STEPS) as u64,
+                    (if count == 1 { progress.part_done() } else { done as f64 / count as f64 } * STEPS) as u64,
                 );
                 bar.tick();
             }

@@ -7,7 +7,7 @@ use crate::{
     analysis::Lab,
     edit::History,
     file::{self, Document, Source, SystemOptions, presets},
-    lesson::{Cue, Lesson},
+    lesson::{Lesson, LessonPosition},
     scenario::{self, Error, Keys, Name, Node, Position, Scenario, limits, number::parse_count, printable},
     strategy,
 };
@@ -127,11 +127,11 @@ impl SceneArgs {
     }
 
     /// The end of the step that `--step` names.
-    pub fn cue(&self, document: &Document) -> Result<Option<Cue>> {
+    pub fn cue(&self, document: &Document) -> Result<Option<LessonPosition>> {
         match (self.step, document.lesson.as_ref().map(|lesson| lesson.steps.len())) {
             (None, _) => Ok(None),
             (Some(step), Some(steps)) if (1..=steps).contains(&step) => {
-                Ok(Some(Cue { step: step - 1, is_asking: false }))
+                Ok(Some(LessonPosition { step: step - 1, is_asking: false }))
             }
             (Some(step), Some(steps)) => Err(format!("there is no step {step}; this lesson has 1 to {steps}").into()),
             (Some(_), None) => Err("--step is for lessons, and this scenario has no steps".into()),
@@ -139,7 +139,7 @@ impl SceneArgs {
     }
 
     /// The scene at `cue`, and then the edits as one change.
-    pub fn history(&self, document: &Document, cue: Option<Cue>, lab: &mut Lab) -> Result<History> {
+    pub fn history(&self, document: &Document, cue: Option<LessonPosition>, lab: &mut Lab) -> Result<History> {
         let history = match document.lesson.as_ref().zip(cue) {
             Some((lesson, cue)) => lesson.stage(cue, lab)?.history,
             None => History::new(document.scenario.clone()),

@@ -16,7 +16,7 @@ use super::{
 use crate::{
     analysis::{Lab, Query},
     file::{self, Document, Source},
-    lesson::{Cue, Look},
+    lesson::{LessonPosition, Look},
     scenario::printable,
     screen::{Backdrop, Explorer, Setup, Theme, picture},
     terminal,
@@ -146,7 +146,7 @@ fn series(
     shoot: impl Fn(&mut Explorer, &mut Lab) -> Result<Buffer>,
 ) -> Result<Vec<(String, Buffer)>> {
     let mut frames = Vec::new();
-    for cue @ Cue { step, is_asking } in document.lesson.iter().flat_map(|lesson| lesson.cues()) {
+    for cue @ LessonPosition { step, is_asking } in document.lesson.iter().flat_map(|lesson| lesson.cues()) {
         explorer.go_to(cue);
         explorer.reach_cue(lab)?;
         frames

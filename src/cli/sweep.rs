@@ -12,7 +12,7 @@ use crate::{
     analysis::{
         Lab,
         format::counted,
-        sweep::{Figure, Plan, Point},
+        sweep::{Percentiles, Plan, SweepFigure},
     },
     scenario,
     screen::draw::plain_bar,
@@ -58,11 +58,11 @@ pub fn run(args: &SweepArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     }
 }
 
-fn write_table(out: &mut dyn Write, plan: &Plan, points: &[Point]) -> Result {
-    let floor = if plan.figure == Figure::Peak { 1.0 } else { 0.0 };
+fn write_table(out: &mut dyn Write, plan: &Plan, points: &[Percentiles]) -> Result {
+    let floor = if plan.figure == SweepFigure::Peak { 1.0 } else { 0.0 };
     let scale = points.iter().map(|point| point.median - floor).fold(1e-9, f64::max);
     let header = [plan.axis.name(), "1 in 10", "median", "9 in 10", "theory", "", ""].map(String::from).into();
-    let row = |point: &Point| {
+    let row = |point: &Percentiles| {
         let figures = [Some(point.p10), Some(point.median), Some(point.p90), point.theory];
         let figures = figures.map(|figure| figure.map(|figure| plan.figure.show(figure)).unwrap_or_default());
         let now = if Some(point.value) == plan.present { "← now" } else { "" };

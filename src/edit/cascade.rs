@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc};
 
 use serde::Serialize;
 
-use super::{Applied, Edit, Span};
+use super::{Applied, Edit, EditSequence};
 use crate::{
     analysis::{
         Change, Lab, Row,
@@ -66,11 +66,11 @@ impl Cascade {
     }
 
     /// The round with this index as an edit of its own, given the scenario before them all.
-    pub fn round(&self, start: &Arc<Scenario>, index: usize) -> Option<Span> {
+    pub fn round(&self, start: &Arc<Scenario>, index: usize) -> Option<EditSequence> {
         let edit = Edit::Fail(self.rounds.get(index)?.clone());
         let start = Edit::Fail(self.rounds[..index].concat()).next_scenario(start).ok()?;
         let scenario = edit.next_scenario(&start).ok()?;
-        Some(Span { start, edits: vec![Applied { edit, scenario, cascade: None }] })
+        Some(EditSequence { start, edits: vec![Applied { edit, scenario, cascade: None }] })
     }
 
     /// A sentence on the round with this index.

@@ -29,7 +29,7 @@ struct Entry {
 
 /// Some edits in a row, with the scenario before them.
 #[derive(Clone, Debug)]
-pub struct Span {
+pub struct EditSequence {
     pub start: Arc<Scenario>,
     pub edits: Vec<Applied>,
 }
@@ -103,9 +103,9 @@ impl History {
     }
 
     /// The edits that led from step `from` to step `to`.
-    pub fn between(&self, from: usize, to: usize) -> Span {
+    pub fn between(&self, from: usize, to: usize) -> EditSequence {
         let edits = self.entries[from..to].iter().map(|entry| entry.applied.clone()).collect();
-        Span { start: self.scenario_at(from).clone(), edits }
+        EditSequence { start: self.scenario_at(from).clone(), edits }
     }
 
     /// The step that the figures of step `to` are measured from.
@@ -114,19 +114,19 @@ impl History {
     }
 
     /// What the present figures measure: the last edit, or all since the baseline.
-    pub fn span(&self) -> Span {
+    pub fn sequence(&self) -> EditSequence {
         self.between(self.origin(self.present), self.present)
     }
 
-    /// What to compare strategies on: as [`Self::span`], but looking back past switches of strategy.
-    pub fn span_to_compare(&self) -> Span {
+    /// What to compare strategies on: as [`Self::sequence`], but looking back past switches of strategy.
+    pub fn sequence_to_compare(&self) -> EditSequence {
         let is_no_switch = |entry: &Entry| !matches!(entry.applied.edit, Edit::Strategy(_));
         let last = self.entries[..self.present].iter().rposition(is_no_switch).map_or(0, |place| place + 1);
         self.between(self.origin(last), self.present)
     }
 }
 
-impl Span {
+impl EditSequence {
     pub fn end(&self) -> &Arc<Scenario> {
         self.edits.last().map_or(&self.start, |applied| &applied.scenario)
     }
@@ -157,16 +157,16 @@ impl Span {
         if self.start.strategy == strategy && self.replayable().count() == self.edits.len() {
             return Ok(self.clone());
         }
-        let mut span = Self { start: Edit::Strategy(strategy).next_scenario(&self.start)?, edits: Vec::new() };
+        let mut sequence = Self { start: Edit::Strategy(strategy).next_scenario(&self.start)?, edits: Vec::new() };
         for applied in self.replayable() {
-            span.edits.push(applied.edit.replay(span.end(), lab)?);
+            sequence.edits.push(applied.edit.replay(sequence.end(), lab)?);
         }
-        Ok(span)
+        Ok(sequence)
     }
 }
 
-// Scenarios are immutable and never rebuilt, so the same ends mean the same span.
-impl PartialEq for Span {
+// Scenarios are immutable and never rebuilt, so the same ends mean the same sequence.
+impl PartialEq for EditSequence {
     fn eq(&self, other: &Self) -> bool {
         Arc::ptr_eq(&self.start, &other.start) && Arc::ptr_eq(self.end(), other.end())
     }

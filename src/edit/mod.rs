@@ -8,7 +8,7 @@ mod syntax;
 
 pub use apply::Applied;
 pub use cascade::Cascade;
-pub use history::{History, Span};
+pub use history::{EditSequence, History};
 pub use syntax::{VERBS, Verb, quoted};
 
 use crate::scenario::{Decimal, Limit, Name, Strategy};

@@ -19,7 +19,7 @@ pub struct Claim {
 
 #[derive(Clone, Debug, PartialEq)]
 enum Bound {
-    Figure(Reference),
+    SweepFigure(Reference),
     Literal(String),
 }
 
@@ -42,7 +42,7 @@ impl TryFrom<String> for Claim {
         let ((figure, bound), allowed) =
             split.ok_or_else(|| Error::Invalid("write a claim like \"moved < 20%\"".into()))?;
         let bound = match bound.trim().strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
-            Some(name) => Bound::Figure(name.parse()?),
+            Some(name) => Bound::SweepFigure(name.parse()?),
             None => Bound::Literal(bound.trim().into()),
         };
         Ok(Self { figure: figure.parse()?, allowed, bound, text })
@@ -60,7 +60,7 @@ impl Claim {
     pub(super) fn refute(&self, figures: &mut Figures) -> Result<Option<String>> {
         let value = figures.read(&self.figure)?;
         let bound = match &self.bound {
-            Bound::Figure(reference) => figures.read(reference)?,
+            Bound::SweepFigure(reference) => figures.read(reference)?,
             Bound::Literal(text) if matches!(value, Value::Words(_)) => Value::Words(text.clone()),
             Bound::Literal(text) => number(text).unwrap_or_else(|| Value::Words(text.clone())),
         };

@@ -7,7 +7,7 @@ use crate::{
         Lab, Measurement, Metric, Movement, Outcome, Row,
         format::{grouped, percent, times},
     },
-    edit::{Cascade, History, Span},
+    edit::{Cascade, EditSequence, History},
     scenario::{Error, Result, Strategy, printable},
     strategy::Points,
 };
@@ -23,16 +23,16 @@ pub(super) enum Value {
 }
 
 /// What a figure is read from.
-struct Scene<'a> {
+struct FigureSource<'a> {
     outcome: &'a Outcome,
     measurement: &'a Measurement,
-    span: &'a Span,
+    sequence: &'a EditSequence,
     argument: &'a str,
     lab: &'a mut Lab,
 }
 
 /// `None` where the scene has no such figure.
-type Reader = fn(&mut Scene) -> Option<Value>;
+type Reader = fn(&mut FigureSource) -> Option<Value>;
 
 const FIGURES: &[(&str, Reader)] = &[
     ("keys", |scene| Some(whole(scene.measurement.keys))),
@@ -72,13 +72,13 @@ fn whole(count: u64) -> Value {
     Value::Count(count as f64, count)
 }
 
-impl Scene<'_> {
+impl FigureSource<'_> {
     fn movement(&self) -> Option<&Movement> {
         self.measurement.movement.as_ref()
     }
 
     fn cascade(&self) -> Option<&Cascade> {
-        self.span.edits.last()?.cascade.as_deref()
+        self.sequence.edits.last()?.cascade.as_deref()
     }
 
     fn row(&self) -> Option<&Row> {
@@ -151,7 +151,7 @@ impl FromStr for Reference {
 pub(super) struct Figures<'a> {
     history: &'a History,
     lab: &'a mut Lab,
-    measured: HashMap<Option<Strategy>, (Span, Outcome)>,
+    measured: HashMap<Option<Strategy>, (EditSequence, Outcome)>,
 }
 
 impl<'a> Figures<'a> {
@@ -161,16 +161,21 @@ impl<'a> Figures<'a> {
 
     pub fn read(&mut self, reference: &Reference) -> Result<Value> {
         if !self.measured.contains_key(&reference.strategy) {
-            let span = match reference.strategy {
-                Some(strategy) => self.history.span_to_compare().under(strategy, self.lab)?,
-                None => self.history.span(),
+            let sequence = match reference.strategy {
+                Some(strategy) => self.history.sequence_to_compare().under(strategy, self.lab)?,
+                None => self.history.sequence(),
             };
-            let outcome = self.lab.observe(&span.change())?;
-            self.measured.insert(reference.strategy, (span, outcome));
+            let outcome = self.lab.observe(&sequence.change())?;
+            self.measured.insert(reference.strategy, (sequence, outcome));
         }
-        let (span, outcome) = &self.measured[&reference.strategy];
-        let mut scene =
-            Scene { outcome, measurement: &outcome.measurement, span, argument: &reference.argument, lab: self.lab };
+        let (sequence, outcome) = &self.measured[&reference.strategy];
+        let mut scene = FigureSource {
+            outcome,
+            measurement: &outcome.measurement,
+            sequence,
+            argument: &reference.argument,
+            lab: self.lab,
+        };
         let value = FIGURES[reference.figure].1(&mut scene);
         let value = value.ok_or_else(|| Error::Invalid(format!("this scene has no {}", printable(&reference.text))))?;
         Ok(if reference.as_share { value.as_share() } else { value })

@@ -12,7 +12,7 @@ pub use claim::Claim;
 use crate::{
     analysis::{
         Lab, Metric,
-        sweep::{Axis, Figure},
+        sweep::{Axis, SweepFigure},
     },
     edit::{Edit, History},
     scenario::{Error, Name, Result, Scenario, Strategy, printable},
@@ -28,16 +28,16 @@ pub struct Lesson {
     pub next: Option<String>,
 }
 
-/// One idea. `Scene` is a scenario, or in a file its written form.
+/// One idea. `S` is a scenario, or in a file its written form.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields, bound(deserialize = "Scene: Deserialize<'de>"))]
-pub struct Step<Scene = Arc<Scenario>> {
+#[serde(deny_unknown_fields, bound(deserialize = "S: Deserialize<'de>"))]
+pub struct Step<S = Arc<Scenario>> {
     /// Starts afresh from a built-in preset. Reading a file turns it into `scene`.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub preset: Option<String>,
     /// Starts afresh from this scenario.
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub scene: Option<Scene>,
+    pub scene: Option<S>,
     /// Holds the edits and the text back until it is answered.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub ask: Option<Prediction>,
@@ -91,12 +91,12 @@ pub struct Look {
     pub against: Option<Axis>,
     /// For Sweep.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub figure: Option<Figure>,
+    pub figure: Option<SweepFigure>,
 }
 
 /// A place in a lesson: a step, and for one that asks, whether the question is still open.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Cue {
+pub struct LessonPosition {
     pub step: usize,
     pub is_asking: bool,
 }
@@ -111,7 +111,7 @@ pub struct Stage {
     pub false_claims: Vec<String>,
 }
 
-impl<Scene> Step<Scene> {
+impl<S> Step<S> {
     /// The same step with another form of its scene.
     pub fn with_scene<Other>(self, scene: Option<Other>) -> Step<Other> {
         let Self { ask, edits, text, look, claims, .. } = self;
@@ -135,20 +135,21 @@ impl<Scene> Step<Scene> {
 
 impl Lesson {
     /// The start of step `step`, or of the last if there are fewer.
-    pub fn cue(&self, step: usize) -> Cue {
+    pub fn cue(&self, step: usize) -> LessonPosition {
         let step = step.min(self.steps.len() - 1);
-        Cue { step, is_asking: self.steps[step].ask.is_some() }
+        LessonPosition { step, is_asking: self.steps[step].ask.is_some() }
     }
 
     /// Every place that "next" stops at, in order.
-    pub fn cues(&self) -> impl Iterator<Item = Cue> {
-        let of_step =
-            |step| [self.cue(step)].into_iter().filter(|cue| cue.is_asking).chain([Cue { step, is_asking: false }]);
+    pub fn cues(&self) -> impl Iterator<Item = LessonPosition> {
+        let of_step = |step| {
+            [self.cue(step)].into_iter().filter(|cue| cue.is_asking).chain([LessonPosition { step, is_asking: false }])
+        };
         (0..self.steps.len()).flat_map(of_step)
     }
 
     /// Plays the lesson up to `cue`. The stage depends on nothing else, so a user who strays can always rejoin.
-    pub fn stage(&self, cue: Cue, lab: &mut Lab) -> Result<Stage> {
+    pub fn stage(&self, cue: LessonPosition, lab: &mut Lab) -> Result<Stage> {
         let steps = &self.steps[..=cue.step];
         let first = steps.iter().rposition(|step| step.scene.is_some()).unwrap_or(0);
         let mut history = History::new(steps[first].scene.as_ref().unwrap_or(&self.start).clone());
@@ -162,7 +163,7 @@ impl Lesson {
         Self::narrate(&steps[cue.step], cue, history, lab).map_err(|error| in_step(cue.step, "", error))
     }
 
-    fn narrate(step: &Step, cue: Cue, mut history: History, lab: &mut Lab) -> Result<Stage> {
+    fn narrate(step: &Step, cue: LessonPosition, mut history: History, lab: &mut Lab) -> Result<Stage> {
         let question = step.ask.as_ref().filter(|_| cue.is_asking).map(|ask| &ask.question);
         if question.is_some() && !step.edits.is_empty() {
             // The marks of the last edit would be taken for part of the question.

@@ -116,12 +116,12 @@ impl Explorer {
     }
 
     fn replay(&mut self) {
-        let span = self.scene.history.span();
-        if span.edits.is_empty() {
+        let sequence = self.scene.history.sequence();
+        if sequence.edits.is_empty() {
             return self.tell("Nothing has moved yet. Press a to add a node.");
         }
         (self.focus.view, self.focus.is_on_change) = (View::Explore, true);
-        self.playback.replay(&span);
+        self.playback.replay(&sequence);
     }
 
     /// In the order of the bars. One step past an end comes round to the other.

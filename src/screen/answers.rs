@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Answer, Job, jobs::Task};
 use crate::{
     analysis::Outcome,
-    edit::Span,
+    edit::EditSequence,
     scenario::{Error, Result},
 };
 
@@ -42,9 +42,9 @@ impl Task {
 
 impl Answers {
     /// Stores an answer, and drops those that are neither `wanted` nor about the `present`.
-    pub fn insert(&mut self, job: Job, answer: Result<Answer>, wanted: &[Job], present: &Span) {
+    pub fn insert(&mut self, job: Job, answer: Result<Answer>, wanted: &[Job], present: &EditSequence) {
         self.0.retain(|(known, _)| {
-            let is_of_use = Arc::ptr_eq(known.span.end(), present.end())
+            let is_of_use = Arc::ptr_eq(known.sequence.end(), present.end())
                 || wanted.iter().any(|wanted| wanted.task.shares_a_slot(&known.task));
             is_of_use && !known.task.shares_a_slot(&job.task)
         });
@@ -56,15 +56,17 @@ impl Answers {
         self.0.iter().find(|(known, _)| known.task.shares_a_slot(task))
     }
 
-    pub fn get(&self, span: &Span, task: &Task) -> Option<&Result<Answer>> {
-        self.latest(task).filter(|(known, _)| known.span == *span && known.task == *task).map(|(_, answer)| answer)
+    pub fn get(&self, sequence: &EditSequence, task: &Task) -> Option<&Result<Answer>> {
+        self.latest(task)
+            .filter(|(known, _)| known.sequence == *sequence && known.task == *task)
+            .map(|(_, answer)| answer)
     }
 
-    pub fn outcome(&self, span: &Span, task: &Task) -> Known<'_> {
+    pub fn outcome(&self, sequence: &EditSequence, task: &Task) -> Known<'_> {
         match self.latest(task) {
-            Some((job, Ok(Answer::Outcome(outcome)))) if job.span == *span => Known::Fresh(outcome),
+            Some((job, Ok(Answer::Outcome(outcome)))) if job.sequence == *sequence => Known::Fresh(outcome),
             Some((_, Ok(Answer::Outcome(outcome)))) => Known::Stale(outcome),
-            Some((job, Err(error))) if job.span == *span => Known::Refused(error),
+            Some((job, Err(error))) if job.sequence == *sequence => Known::Refused(error),
             _ => Known::Pending,
         }
     }

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use super::{Errand, Explorer, Purpose, answers::Answers, badges::Badges};
 use crate::{
-    edit::Span,
+    edit::EditSequence,
     file::{Source, presets},
-    lesson::{Cue, Lesson, Prediction, Stage, Step},
+    lesson::{Lesson, LessonPosition, Prediction, Stage, Step},
     scenario::Result,
 };
 
 /// A lesson that is being given.
 pub(super) struct Course {
     pub lesson: Arc<Lesson>,
-    pub cue: Cue,
+    pub cue: LessonPosition,
     /// The user's answer to this step's question, counting from 1.
     pub choice: Option<usize>,
     /// Whether the scene and the words for `cue` are still being worked out.
@@ -24,11 +24,11 @@ pub(super) struct Course {
 
 /// What a cue says, and the scene that it says it of.
 pub(super) struct Words {
-    pub cue: Cue,
+    pub cue: LessonPosition,
     pub text: String,
     /// False claims, or why the step could not be played.
     pub faults: Vec<String>,
-    pub span: Span,
+    pub sequence: EditSequence,
 }
 
 impl Course {
@@ -36,7 +36,7 @@ impl Course {
         Self { cue: lesson.cue(0), lesson, choice: None, is_waiting: true, words: None }
     }
 
-    pub fn go_to(&mut self, cue: Cue, choice: Option<usize>) {
+    pub fn go_to(&mut self, cue: LessonPosition, choice: Option<usize>) {
         (self.cue, self.choice, self.is_waiting) = (cue, choice, true);
     }
 
@@ -53,7 +53,7 @@ impl Course {
     }
 
     /// The step whose scene `cue` goes on from.
-    fn scene_step(&self, cue: Cue) -> Option<usize> {
+    fn scene_step(&self, cue: LessonPosition) -> Option<usize> {
         self.lesson.steps[..=cue.step].iter().rposition(|step| step.scene.is_some())
     }
 }
@@ -62,7 +62,7 @@ impl Explorer {
     /// Whether the user has edited the lesson's scene, so that its words may no longer be true.
     pub(super) fn has_strayed(&self) -> bool {
         let words = self.scene.course.as_ref().and_then(|course| course.words.as_ref());
-        words.is_some_and(|words| words.span != self.scene.history.span())
+        words.is_some_and(|words| words.sequence != self.scene.history.sequence())
     }
 
     pub(super) fn next_cue(&mut self) -> Option<Errand> {
@@ -90,7 +90,7 @@ impl Explorer {
     pub(super) fn choose(&mut self, choice: usize) {
         let Some(course) = &mut self.scene.course else { return };
         if course.open_question().is_some_and(|ask| choice <= ask.choices.len()) {
-            course.go_to(Cue { is_asking: false, ..course.cue }, Some(choice));
+            course.go_to(LessonPosition { is_asking: false, ..course.cue }, Some(choice));
         }
     }
 
@@ -107,7 +107,7 @@ impl Explorer {
             Err(error) => (String::new(), vec![error.to_string()]),
         };
         let history = &self.scene.history;
-        course.words = Some(Words { cue, text, faults, span: history.span() });
+        course.words = Some(Words { cue, text, faults, sequence: history.sequence() });
         course.is_waiting = false;
         let is_edited = !cue.is_asking && !course.step().edits.is_empty();
         if is_new_scene {

@@ -59,10 +59,11 @@ impl Explorer {
 
     /// Points the screen at what has changed since `before`.
     pub(super) fn follow_edit(&mut self, before: &Arc<Scenario>) {
-        let span = self.scene.history.span();
-        self.focus.keep_selection(before, &span.start);
-        self.focus.follow(span.edits.iter().rev().nth(1).map_or(&span.start, |it| &it.scenario), span.end());
-        self.playback.play(&span);
+        let sequence = self.scene.history.sequence();
+        self.focus.keep_selection(before, &sequence.start);
+        self.focus
+            .follow(sequence.edits.iter().rev().nth(1).map_or(&sequence.start, |it| &it.scenario), sequence.end());
+        self.playback.play(&sequence);
     }
 
     pub(super) fn undo(&mut self) {

@@ -3,7 +3,7 @@
 use crate::{
     analysis::{
         Difference, Measurement, Metric, Presence, Query, RowIndex,
-        sweep::{Axis, Figure},
+        sweep::{Axis, SweepFigure},
     },
     lesson::{Look, View},
     scenario::{Name, Position, Scenario, Space, Strategy},
@@ -26,7 +26,7 @@ pub(super) struct Focus {
     pub steps_back: usize,
     pub moved_keys_scroll: usize,
     pub axis: Axis,
-    pub figure: Figure,
+    pub figure: SweepFigure,
 }
 
 impl Focus {
@@ -43,7 +43,7 @@ impl Focus {
             steps_back: 0,
             moved_keys_scroll: 0,
             axis: Axis::default(),
-            figure: Figure::default(),
+            figure: SweepFigure::default(),
         }
     }
 

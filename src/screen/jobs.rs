@@ -6,10 +6,10 @@ use crate::{
     analysis::{
         Lab, Lookup, Metric, MovedKey, Outcome, Query, Window,
         scorecard::Trials,
-        sweep::{Axis, Figure, Plan, Run},
+        sweep::{Axis, Plan, Run, SweepFigure},
     },
-    edit::{Applied, Edit, Span},
-    lesson::{Cue, Lesson, Stage},
+    edit::{Applied, Edit, EditSequence},
+    lesson::{Lesson, LessonPosition, Stage},
     scenario::{NodeIndex, Position, Result, Strategy},
 };
 
@@ -21,14 +21,14 @@ pub(super) const SEEDS_A_JOB: u64 = 2;
 /// One question about some edits. Equal jobs have equal answers.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Job {
-    pub(super) span: Span,
+    pub(super) sequence: EditSequence,
     pub(super) task: Task,
 }
 
 #[derive(Clone, Debug, PartialEq)]
 pub(super) enum Task {
     Cascade(Edit),
-    Stage(Arc<Lesson>, Cue),
+    Stage(Arc<Lesson>, LessonPosition),
     /// The main figures.
     Observe,
     /// Makes later edits quick.
@@ -42,7 +42,7 @@ pub(super) enum Task {
     Step(usize),
     Draws(NodeIndex),
     /// From this seed on.
-    Sweep(Axis, Figure, u64),
+    Sweep(Axis, SweepFigure, u64),
     Preview,
 }
 
@@ -63,8 +63,8 @@ pub enum Answer {
 }
 
 impl Job {
-    pub(super) fn new(span: &Span, task: Task) -> Self {
-        Self { span: span.clone(), task }
+    pub(super) fn new(sequence: &EditSequence, task: Task) -> Self {
+        Self { sequence: sequence.clone(), task }
     }
 
     /// Whether the screen is out of date until it is done.
@@ -72,39 +72,39 @@ impl Job {
         matches!(self.task, Task::Cascade(_) | Task::Stage(..) | Task::Observe | Task::LookUp(_))
     }
 
-    /// Cancelling `lab`'s watch ends it early, with an error.
+    /// Cancelling `lab.progress` ends it early, with an error.
     pub fn run(&self, lab: &mut Lab) -> Result<Answer> {
-        let Self { span, task } = self;
+        let Self { sequence, task } = self;
         Ok(match task {
-            Task::Cascade(edit) => Answer::Applied(edit.apply(span.end(), lab)?),
+            Task::Cascade(edit) => Answer::Applied(edit.apply(sequence.end(), lab)?),
             Task::Stage(lesson, cue) => Answer::Stage(lesson.stage(*cue, lab)?),
             Task::Observe => {
-                let outcome = lab.observe(&span.change())?;
+                let outcome = lab.observe(&sequence.change())?;
                 lab.keep(&outcome.measurement);
                 Answer::Outcome(Arc::new(outcome))
             }
-            Task::Prepare => lab.prepare(span.end()).map(|()| Answer::Prepared)?,
+            Task::Prepare => lab.prepare(sequence.end()).map(|()| Answer::Prepared)?,
             Task::Under(strategy) => {
-                let change = span.under(*strategy, lab)?.change();
+                let change = sequence.under(*strategy, lab)?.change();
                 Answer::Outcome(Arc::new(lab.observe(&change)?))
             }
             Task::Trials(strategy) => {
-                let scenario = span.under(*strategy, lab)?.end().clone();
+                let scenario = sequence.under(*strategy, lab)?.end().clone();
                 Answer::Trials(lab.trials(&scenario)?)
             }
-            Task::LookUp(query) => Answer::Lookup(lab.look_up(span.end(), query)?),
-            Task::Window(first, last) => Answer::Window(lab.window(&span.change(), *first, *last)?),
-            Task::MovedKeys => Answer::MovedKeys(lab.moved_keys(&span.change(), MOST_MOVED_KEYS)?),
-            Task::Draws(node) => Answer::Sentence(lab.spread_over_seeds(span.end(), *node)?),
+            Task::LookUp(query) => Answer::Lookup(lab.look_up(sequence.end(), query)?),
+            Task::Window(first, last) => Answer::Window(lab.window(&sequence.change(), *first, *last)?),
+            Task::MovedKeys => Answer::MovedKeys(lab.moved_keys(&sequence.change(), MOST_MOVED_KEYS)?),
+            Task::Draws(node) => Answer::Sentence(lab.spread_over_seeds(sequence.end(), *node)?),
             Task::Sweep(axis, figure, first) => {
-                let plan = Plan::new(span.end(), *axis, *figure, &[])?;
+                let plan = Plan::new(sequence.end(), *axis, *figure, &[])?;
                 let runs = lab.sweep(&plan, *first..first + SEEDS_A_JOB)?;
                 Answer::Runs(plan, runs)
             }
             // These may have other keys, and a clone leaves the present ones sorted.
-            Task::Preview => Answer::Outcome(Arc::new(lab.clone().observe(&span.change())?)),
+            Task::Preview => Answer::Outcome(Arc::new(lab.clone().observe(&sequence.change())?)),
             Task::Step(_) => {
-                let measurement = lab.clone().measure(&span.change())?;
+                let measurement = lab.clone().measure(&sequence.change())?;
                 let moved = measurement.movement.as_ref().map_or(0.0, |movement| movement.part(movement.moved as f64));
                 Answer::Step { moved, peak: measurement.peak(Metric::Copies) }
             }

@@ -33,9 +33,9 @@ pub use theme::{Backdrop, Rgb, Theme};
 
 use crate::{
     analysis::{Lab, Outcome},
-    edit::{History, Span},
+    edit::{EditSequence, History},
     file::{Document, Source},
-    lesson::{Cue, Look},
+    lesson::{LessonPosition, Look},
     scenario::{Result, Scenario},
 };
 use answers::Answers;
@@ -67,7 +67,7 @@ pub struct Explorer {
 /// Some edits and what they did.
 #[derive(Clone)]
 struct Shown {
-    span: Span,
+    sequence: EditSequence,
     outcome: Arc<Outcome>,
 }
 
@@ -139,7 +139,7 @@ impl Explorer {
     }
 
     /// Goes to a place in the open lesson.
-    pub fn go_to(&mut self, cue: Cue) {
+    pub fn go_to(&mut self, cue: LessonPosition) {
         if let Some(course) = &mut self.scene.course {
             course.go_to(cue, None);
             self.queued.clear();

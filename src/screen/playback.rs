@@ -4,7 +4,7 @@ use std::{collections::HashMap, sync::Arc, time::Duration};
 
 use crate::{
     analysis::{Load, Measurement, Row},
-    edit::{Cascade, Span},
+    edit::{Cascade, EditSequence},
     scenario::{Name, Scenario},
 };
 
@@ -19,7 +19,7 @@ pub(super) struct Playback {
     is_enabled: bool,
     now: Duration,
     /// What to play when the next figures arrive.
-    armed: Option<Cue>,
+    armed: Option<Animation>,
     motion: Option<Motion>,
     rounds: Option<Rounds>,
     stale_since: Option<Duration>,
@@ -28,7 +28,7 @@ pub(super) struct Playback {
 }
 
 #[derive(Clone, Copy)]
-enum Cue {
+enum Animation {
     /// Keys fly, and bars glide from before the edit.
     Edit(Duration),
     /// Bars glide from wherever they were.
@@ -46,7 +46,7 @@ struct Rounds {
     cascade: Arc<Cascade>,
     start: Arc<Scenario>,
     index: usize,
-    span: Span,
+    sequence: EditSequence,
     pace: Duration,
     /// When the next one is due; `None` until this one is on screen.
     next_at: Option<Duration>,
@@ -69,26 +69,26 @@ impl Playback {
         (self.armed, self.motion, self.rounds) = (None, None, None);
     }
 
-    /// Plays `span` as soon as its figures are there.
-    pub fn play(&mut self, span: &Span) {
+    /// Plays `sequence` as soon as its figures are there.
+    pub fn play(&mut self, sequence: &EditSequence) {
         self.stop();
         if self.is_enabled {
-            self.armed = Some(Cue::Edit(BRISK));
-            self.rounds = Rounds::of(span, BRISK);
+            self.armed = Some(Animation::Edit(BRISK));
+            self.rounds = Rounds::of(sequence, BRISK);
         }
     }
 
     pub fn play_undo(&mut self) {
         self.stop();
-        self.armed = self.is_enabled.then_some(Cue::Undo);
+        self.armed = self.is_enabled.then_some(Animation::Undo);
     }
 
     /// Plays what is on screen again, slowly. The user asked for it, so it plays even with animation off.
-    pub fn replay(&mut self, span: &Span) {
+    pub fn replay(&mut self, sequence: &EditSequence) {
         self.stop();
-        self.rounds = Rounds::of(span, SLOW / 2);
+        self.rounds = Rounds::of(sequence, SLOW / 2);
         match &self.rounds {
-            Some(rounds) => self.armed = Some(Cue::Edit(rounds.pace)),
+            Some(rounds) => self.armed = Some(Animation::Edit(rounds.pace)),
             None => self.motion = Some(Motion { start: self.now, length: SLOW, loads: None }),
         }
     }
@@ -97,8 +97,10 @@ impl Playback {
     pub fn show(&mut self, were: Option<&Measurement>) {
         let loads = |were: &Measurement| were.rows.iter().map(|row| (row.name.clone(), row.now)).collect();
         self.motion = match self.armed.take() {
-            Some(Cue::Edit(length)) => Some(Motion { start: self.now, length, loads: None }),
-            Some(Cue::Undo) => were.map(|were| Motion { start: self.now, length: BRISK, loads: Some(loads(were)) }),
+            Some(Animation::Edit(length)) => Some(Motion { start: self.now, length, loads: None }),
+            Some(Animation::Undo) => {
+                were.map(|were| Motion { start: self.now, length: BRISK, loads: Some(loads(were)) })
+            }
             None => None,
         };
         if let Some(rounds) = &mut self.rounds {
@@ -112,7 +114,7 @@ impl Playback {
         self.motion.take_if(|motion| now >= motion.start + motion.length);
         if let Some(rounds) = self.rounds.take_if(|rounds| rounds.next_at.is_some_and(|due| now >= due)) {
             self.rounds = Rounds::at(rounds.cascade, rounds.start, rounds.index + 1, rounds.pace);
-            self.armed = self.rounds.as_ref().map(|rounds| Cue::Edit(rounds.pace));
+            self.armed = self.rounds.as_ref().map(|rounds| Animation::Edit(rounds.pace));
         }
     }
 
@@ -125,8 +127,8 @@ impl Playback {
     }
 
     /// The round of a cascade that is playing: its words, and its one edit.
-    pub fn round(&self) -> Option<(String, &Span)> {
-        self.rounds.as_ref().map(|rounds| (rounds.cascade.round_in_words(rounds.index), &rounds.span))
+    pub fn round(&self) -> Option<(String, &EditSequence)> {
+        self.rounds.as_ref().map(|rounds| (rounds.cascade.round_in_words(rounds.index), &rounds.sequence))
     }
 
     fn part_played(&self) -> f64 {
@@ -152,14 +154,14 @@ impl Playback {
 }
 
 impl Rounds {
-    /// The first round, if `span` is one cascade of several.
-    fn of(span: &Span, pace: Duration) -> Option<Self> {
-        let [only] = &span.edits[..] else { return None };
-        Self::at(only.cascade.clone().filter(|cascade| cascade.rounds.len() > 1)?, span.start.clone(), 0, pace)
+    /// The first round, if `sequence` is one cascade of several.
+    fn of(sequence: &EditSequence, pace: Duration) -> Option<Self> {
+        let [only] = &sequence.edits[..] else { return None };
+        Self::at(only.cascade.clone().filter(|cascade| cascade.rounds.len() > 1)?, sequence.start.clone(), 0, pace)
     }
 
     fn at(cascade: Arc<Cascade>, start: Arc<Scenario>, index: usize, pace: Duration) -> Option<Self> {
-        Some(Self { span: cascade.round(&start, index)?, cascade, start, index, pace, next_at: None })
+        Some(Self { sequence: cascade.round(&start, index)?, cascade, start, index, pace, next_at: None })
     }
 }
 

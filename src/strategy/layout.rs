@@ -56,13 +56,13 @@ impl Rule for Nowhere {
 
 /// The positions after `from`, up to and including `to`; the whole ring if the two are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Stretch {
+pub struct RingArc {
     pub from: Position,
     pub to: Position,
     pub stop: Stop,
 }
 
-impl Stretch {
+impl RingArc {
     /// How many positions the arc has.
     pub fn length(self, space: Space) -> u128 {
         if self.from == self.to { space.size() } else { space.distance(self.from, self.to).into() }
@@ -147,7 +147,7 @@ impl Layout {
     }
 
     /// The nodes of an arc's keys, owner first, while no node is full; empty if they are unplaced.
-    pub fn holders(&self, arc: Stretch) -> &[NodeIndex] {
+    pub fn holders(&self, arc: RingArc) -> &[NodeIndex] {
         let holders = self.order.holders(arc.stop);
         if holders[0] == NodeIndex::NONE { &[] } else { holders }
     }
@@ -165,10 +165,10 @@ impl Layout {
     }
 
     /// The arcs, in order of their ends.
-    pub fn arcs(&self) -> Option<impl Iterator<Item = Stretch>> {
+    pub fn arcs(&self) -> Option<impl Iterator<Item = RingArc>> {
         let ends = self.arc_ends()?;
         let mut from = *ends.last()?;
-        let arc = move |to| Stretch { from: std::mem::replace(&mut from, to), to, stop: self.rule.find(to, None) };
+        let arc = move |to| RingArc { from: std::mem::replace(&mut from, to), to, stop: self.rule.find(to, None) };
         Some(ends.into_iter().map(arc))
     }
 

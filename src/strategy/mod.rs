@@ -25,7 +25,7 @@ mod redis;
 mod rendezvous;
 mod ring;
 
-pub use layout::{Layout, Stretch};
+pub use layout::{Layout, RingArc};
 pub use multi_probe::PROBES;
 pub use order::Stop;
 pub use placement::{Block, Placement};

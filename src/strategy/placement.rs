@@ -5,7 +5,7 @@ use std::{collections::HashSet, ops::Range};
 use super::{Layout, Mark, Step, Stop, Trace, spill::Spill};
 use crate::{
     scenario::{NodeIndex, Position, Result, number::grouped},
-    workload::{BLOCK, KeyIndex, Watch, Workload, blocks},
+    workload::{BLOCK, KeyIndex, Progress, Workload, blocks},
 };
 
 /// Where every key is. Without caps this is free, and each key is placed when asked for.
@@ -32,8 +32,8 @@ pub struct Block {
 
 impl<'a> Placement<'a> {
     /// `seed` orders skewed requests.
-    pub fn new(layout: &'a Layout, workload: &'a Workload, seed: u64, watch: &Watch) -> Result<Self> {
-        Self::following_requests(layout, workload, seed, watch, |_, _| ())
+    pub fn new(layout: &'a Layout, workload: &'a Workload, seed: u64, progress: &Progress) -> Result<Self> {
+        Self::following_requests(layout, workload, seed, progress, |_, _| ())
     }
 
     /// As [`Self::new`]. Where requests are capped, it tells `follow` each one's key and nodes as it is placed.
@@ -41,20 +41,20 @@ impl<'a> Placement<'a> {
         layout: &'a Layout,
         workload: &'a Workload,
         seed: u64,
-        watch: &Watch,
+        progress: &Progress,
         mut follow: impl FnMut(KeyIndex, &[NodeIndex]),
     ) -> Result<Self> {
         let Some(bound) = &layout.bound else { return Ok(Self::uncapped(layout, workload)) };
         let order = &layout.order;
         let mut spill = Spill::new(bound, order, workload);
-        let mut stops = workload.map_blocks(layout.hash, watch, |_, positions, stops| {
+        let mut stops = workload.map_blocks(layout.hash, progress, |_, positions, stops| {
             layout.rule.find_all(positions, stops);
         })?;
         if bound.counts_requests() && !workload.requests.are_even() {
             // A key that nobody asks for stays at its start.
             let starts = stops.clone();
             let mut asked = vec![false; starts.len()];
-            workload.requests.for_each(seed, watch, |key| {
+            workload.requests.for_each(seed, progress, |key| {
                 let stop = spill.admit(order, starts[key]);
                 if !std::mem::replace(&mut asked[key], true) {
                     stops[key] = stop;
@@ -62,7 +62,7 @@ impl<'a> Placement<'a> {
                 follow(key, order.holders(stop));
             })?;
         } else {
-            watch.begin(stops.len());
+            progress.begin(stops.len());
             for block in blocks(0..stops.len()) {
                 for key in block {
                     stops[key] = spill.admit(order, stops[key]);
@@ -70,7 +70,7 @@ impl<'a> Placement<'a> {
                         follow(key, order.holders(stops[key]));
                     }
                 }
-                watch.advance(BLOCK)?;
+                progress.advance(BLOCK)?;
             }
         }
         Ok(Self { layout, workload, capped: Some(Capped { stops, spill }) })

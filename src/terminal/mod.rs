@@ -76,7 +76,7 @@ struct Session {
 }
 
 /// Whether to go on, and if not, the signal that ended it.
-type Flow = std::ops::ControlFlow<Option<i32>>;
+type Continuation = std::ops::ControlFlow<Option<i32>>;
 
 impl Session {
     /// Sleeps until something happens. Every waiting message is taken in before a frame is drawn,
@@ -104,7 +104,7 @@ impl Session {
             changed_at.get_or_insert(if first.is_ok() { Instant::now() } else { self.started });
             self.explorer.tick(self.started.elapsed(), self.worker.progress());
             for message in first.into_iter().chain(self.messages.try_iter()).collect::<Vec<_>>() {
-                if let Flow::Break(signal) = self.take(message)? {
+                if let Continuation::Break(signal) = self.take(message)? {
                     return Ok(signal);
                 }
             }
@@ -124,7 +124,7 @@ impl Session {
         if self.explorer.is_animating() { Some(FRAME) } else { self.explorer.is_stale().then_some(PROGRESS_INTERVAL) }
     }
 
-    fn take(&mut self, message: Message) -> io::Result<Flow> {
+    fn take(&mut self, message: Message) -> io::Result<Continuation> {
         let mut errand = match message {
             Message::Event(event) => self.explorer.update(self.worker.pass_on(event)),
             Message::Backdrop(backdrop) => {
@@ -133,12 +133,12 @@ impl Session {
                 None
             }
             Message::Signal(Signal::Suspend) => Some(Errand::Suspend),
-            Message::Signal(Signal::End(signal)) => return Ok(Flow::Break(Some(signal))),
+            Message::Signal(Signal::End(signal)) => return Ok(Continuation::Break(Some(signal))),
             Message::InputEnded => Some(Errand::Quit),
         };
         while let Some(next) = errand.take() {
             match next {
-                Errand::Quit => return Ok(Flow::Break(None)),
+                Errand::Quit => return Ok(Continuation::Break(None)),
                 Errand::Suspend => {
                     self.guard.suspend()?;
                     // The window may have changed while we were away.
@@ -152,7 +152,7 @@ impl Session {
                 other => errand = run_errand(other).and_then(|event| self.explorer.update(event)),
             }
         }
-        Ok(Flow::Continue(()))
+        Ok(Continuation::Continue(()))
     }
 
     fn swallow_backdrop(&self) {

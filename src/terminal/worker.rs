@@ -10,12 +10,12 @@ use crate::{
     analysis::Lab,
     scenario::Error,
     screen::{Event, Job},
-    workload::Watch,
+    workload::Progress,
 };
 
 pub(super) struct Worker {
     jobs: Sender<Job>,
-    watch: Arc<Watch>,
+    progress: Arc<Progress>,
     running: Option<Job>,
 }
 
@@ -23,25 +23,25 @@ impl Worker {
     pub fn spawn(messages: Sender<Message>) -> Self {
         let (jobs, inbox) = mpsc::channel::<Job>();
         let mut lab = Lab::default();
-        let watch = lab.watch.clone();
+        let progress = lab.progress.clone();
         std::thread::spawn(move || {
             for job in inbox {
                 let answer = job.run(&mut lab);
                 _ = messages.send(Message::Event(Event::Answered(job, answer)));
             }
         });
-        Self { jobs, watch, running: None }
+        Self { jobs, progress, running: None }
     }
 
     /// Starts `job`, or if another is running, cancels that. Jobs never queue up.
     pub fn want(&mut self, job: Option<Job>) {
         match (&self.running, job) {
             (None, Some(job)) => {
-                self.watch.reset();
+                self.progress.reset();
                 self.running = Some(job.clone());
                 _ = self.jobs.send(job);
             }
-            (Some(running), job) if Some(running) != job.as_ref() => self.watch.cancel(),
+            (Some(running), job) if Some(running) != job.as_ref() => self.progress.cancel(),
             _ => {}
         }
     }
@@ -50,7 +50,10 @@ impl Worker {
     pub fn pass_on(&mut self, event: Event) -> Event {
         let Event::Answered(job, answer) = event else { return event };
         self.running = None;
-        Event::Answered(job, answer.map_err(|error| if self.watch.check().is_err() { Error::Cancelled } else { error }))
+        Event::Answered(
+            job,
+            answer.map_err(|error| if self.progress.check().is_err() { Error::Cancelled } else { error }),
+        )
     }
 
     pub fn running(&self) -> Option<&Job> {
@@ -58,6 +61,6 @@ impl Worker {
     }
 
     pub fn progress(&self) -> f64 {
-        self.watch.progress()
+        self.progress.part_done()
     }
 }

@@ -1,9 +1,9 @@
 //! Keys, their hashes and their requests. A key is an index: names and positions are made on demand, in blocks.
 
-mod column;
 pub mod hash;
+mod progress;
 mod requests;
-mod watch;
+mod sorted_positions;
 
 use std::{
     borrow::Cow,
@@ -14,10 +14,10 @@ use std::{
 
 use rayon::prelude::*;
 
-pub use column::Column;
 pub use hash::KeyHash;
+pub use progress::Progress;
 pub use requests::Requests;
-pub use watch::Watch;
+pub use sorted_positions::SortedPositions;
 
 use crate::scenario::{Decimal, KeySource, Keys, Position, Result, Scenario};
 
@@ -119,13 +119,13 @@ impl Workload {
     /// Shares out the blocks of keys among the cores, and returns each core's state.
     pub fn fold_blocks<S: Send>(
         &self,
-        watch: &Watch,
+        progress: &Progress,
         start: impl Fn() -> S + Sync,
         visit: impl Fn(&mut S, Range<KeyIndex>) + Sync,
     ) -> Result<Vec<S>> {
         // Claiming several blocks at once keeps the cores from fighting over the counter.
         const CLAIM: usize = 4 * BLOCK;
-        watch.begin(self.count());
+        progress.begin(self.count());
         let next = AtomicUsize::new(0);
         let work = |_| {
             let mut state = start();
@@ -135,10 +135,10 @@ impl Workload {
                     return Ok(state);
                 }
                 for block in blocks(first..self.count().min(first + CLAIM)) {
-                    watch.check()?;
+                    progress.check()?;
                     visit(&mut state, block);
                 }
-                watch.advance(CLAIM)?;
+                progress.advance(CLAIM)?;
             }
         };
         if self.count() <= CLAIM {
@@ -151,16 +151,16 @@ impl Workload {
     pub fn map_blocks<T: Clone + Default + Send>(
         &self,
         hash: KeyHash,
-        watch: &Watch,
+        progress: &Progress,
         fill: impl Fn(KeyIndex, &[Position], &mut [T]) + Sync,
     ) -> Result<Vec<T>> {
-        watch.begin(self.count());
+        progress.begin(self.count());
         let mut values = vec![T::default(); self.count()];
         values.par_chunks_mut(BLOCK).enumerate().try_for_each(|(block, values)| {
             let positions = &mut [Position(0); BLOCK][..values.len()];
             self.positions(block * BLOCK, hash, positions);
             fill(block * BLOCK, positions, values);
-            watch.advance(BLOCK)
+            progress.advance(BLOCK)
         })?;
         Ok(values)
     }

@@ -8,7 +8,7 @@ use std::{
 use rand::{Rng, SeedableRng, rngs::Xoshiro256PlusPlus};
 use rayon::prelude::*;
 
-use super::{BLOCK, KeyIndex, Watch, blocks};
+use super::{BLOCK, KeyIndex, Progress, blocks};
 use crate::scenario::{Decimal, KeySource, Keys, Result};
 
 const HOTTEST: usize = 5;
@@ -62,31 +62,31 @@ impl Requests {
     }
 
     /// Calls `arrive` with each request's key: in a file's order, or in seeded random order under `skew`.
-    pub fn for_each(&self, seed: u64, watch: &Watch, mut arrive: impl FnMut(KeyIndex)) -> Result<()> {
+    pub fn for_each(&self, seed: u64, progress: &Progress, mut arrive: impl FnMut(KeyIndex)) -> Result<()> {
         let shuffled;
         let (ordered, in_order_from): (&[u32], _) = match self.source.repeats() {
             Some(lines) => (lines, self.source.count()),
             None if self.are_even() => (&[], 0),
             None => {
-                shuffled = self.shuffled(seed, watch)?;
+                shuffled = self.shuffled(seed, progress)?;
                 (&shuffled, self.key_count)
             }
         };
-        watch.begin(self.total as usize);
+        progress.begin(self.total as usize);
         for block in ordered.chunks(BLOCK) {
             for &key in block {
                 arrive(key as KeyIndex);
             }
-            watch.advance(BLOCK)?;
+            progress.advance(BLOCK)?;
         }
         for block in blocks(in_order_from..self.key_count) {
             block.for_each(&mut arrive);
-            watch.advance(BLOCK)?;
+            progress.advance(BLOCK)?;
         }
         Ok(())
     }
 
-    fn shuffled(&self, seed: u64, watch: &Watch) -> Result<Arc<Vec<u32>>> {
+    fn shuffled(&self, seed: u64, progress: &Progress) -> Result<Arc<Vec<u32>>> {
         let mut cached = self.shuffled.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some((_, order)) = cached.as_ref().filter(|(cached_seed, _)| *cached_seed == seed) {
             return Ok(order.clone());
@@ -97,12 +97,12 @@ impl Requests {
         }
         // Fisher–Yates on raw draws: rand may change how it shuffles, and a placement must never change.
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-        watch.begin(order.len());
+        progress.begin(order.len());
         for block in blocks(0..order.len()) {
             for place in block {
                 order.swap(place, ((u128::from(random.next_u64()) * (place as u128 + 1)) >> 64) as usize);
             }
-            watch.advance(BLOCK)?;
+            progress.advance(BLOCK)?;
         }
         Ok(cached.insert((seed, Arc::new(order))).1.clone())
     }

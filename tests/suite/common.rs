@@ -16,7 +16,7 @@ use ringlab::{
     screen::{Backdrop, Errand, Event, Explorer, Setup, Theme, picture},
     strategy::{Block, Layout, Placement},
     terminal::run_errand,
-    workload::{Watch, Workload},
+    workload::{Progress, Workload},
 };
 use serde_json::Value;
 use termprofile::TermProfile;
@@ -95,7 +95,7 @@ pub fn edited(scenario: &Arc<Scenario>, edit: &str) -> Result<Arc<Scenario>, Str
 pub fn placement(scenario: &Scenario) -> Vec<Vec<String>> {
     let (layout, workload) = (Layout::new(scenario).unwrap(), Workload::new(scenario));
     let mut block = Block::default();
-    Placement::new(&layout, &workload, scenario.seed, &Watch::default())
+    Placement::new(&layout, &workload, scenario.seed, &Progress::default())
         .unwrap()
         .place(0..workload.count(), &mut block);
     let names = |row: &[ringlab::scenario::NodeIndex]| {

@@ -60,7 +60,7 @@ proptest! {
             let Ok(applied) = edit.parse::<Edit>().and_then(|edit| edit.apply(history.scenario(), &mut lab)) else { continue };
             prop_assert_eq!(applied.edit.line().parse::<Edit>(), Ok(applied.edit.clone()));
             history.push(applied);
-            figures_add_up(&history.span().change(), &mut lab);
+            figures_add_up(&history.sequence().change(), &mut lab);
             copies_are_spread(history.scenario());
         }
         let end = history.scenario().clone();

@@ -10,14 +10,14 @@ use clap::error::ErrorKind;
 use super::{
     Result,
     args::{Format, ReportArgs},
-    output::{self, Inert},
+    output::{self, CsvText},
     progress, usage_error,
 };
 use crate::{
     analysis::{Change, Lab},
-    edit::Span,
+    edit::EditSequence,
     file::presets,
-    lesson::{Cue, Lesson},
+    lesson::{Lesson, LessonPosition},
     scenario::printable,
 };
 use record::{EditRecord, LessonStep, Ranges, Record};
@@ -31,19 +31,19 @@ pub fn run(args: &ReportArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let mut cue = args.scene.cue(&document)?;
     let mut lesson_steps = Vec::new();
     if let Some(lesson) = &document.lesson {
-        let last = cue.get_or_insert(Cue { step: lesson.steps.len() - 1, is_asking: false }).step;
+        let last = cue.get_or_insert(LessonPosition { step: lesson.steps.len() - 1, is_asking: false }).step;
         lesson_steps = check(lesson, last, lab)?;
     }
-    let span = args.scene.history(&document, cue, lab)?.span();
-    let outcome = progress::show(lab, "Placing", |lab| lab.observe(&span.change()))?;
+    let sequence = args.scene.history(&document, cue, lab)?.sequence();
+    let outcome = progress::show(lab, "Placing", |lab| lab.observe(&sequence.change()))?;
     let measurement = &outcome.measurement;
     let draws = measurement.drawn_node().filter(|_| args.format != Format::Csv);
     let draws = draws.map(|node| lab.spread_over_seeds(measurement.scenario(), node)).transpose()?;
     let no_arcs = || format!("{} has no arcs, so there are no ranges to list", measurement.scenario().strategy);
     let record = Record {
-        steps: args.steps.then(|| each_edit(&span, lab)).transpose()?,
+        steps: args.steps.then(|| each_edit(&sequence, lab)).transpose()?,
         ranges: args.ranges.then(|| Ranges::of(measurement).ok_or_else(no_arcs)).transpose()?,
-        cascades: span.edits.iter().filter_map(|applied| applied.cascade.as_deref()).collect(),
+        cascades: sequence.edits.iter().filter_map(|applied| applied.cascade.as_deref()).collect(),
         warnings: outcome
             .caption
             .warnings
@@ -90,13 +90,13 @@ fn missing_next(lesson: &Lesson) -> Option<String> {
     (!Path::new(next).is_file()).then(|| format!("The next lesson, {}, does not exist.", printable(next)))
 }
 
-fn each_edit(span: &Span, lab: &mut Lab) -> Result<Vec<EditRecord>> {
-    let befores = std::iter::once(&span.start).chain(span.edits.iter().map(|applied| &applied.scenario));
+fn each_edit(sequence: &EditSequence, lab: &mut Lab) -> Result<Vec<EditRecord>> {
+    let befores = std::iter::once(&sequence.start).chain(sequence.edits.iter().map(|applied| &applied.scenario));
     let records = progress::each(
         lab,
         "Measuring each edit",
-        span.edits.len(),
-        span.edits.iter().zip(befores),
+        sequence.edits.len(),
+        sequence.edits.iter().zip(befores),
         |lab, (applied, before)| {
             let measurement = lab.measure(&Change::between(before.clone(), applied.scenario.clone()))?;
             lab.keep(&measurement);
@@ -112,13 +112,13 @@ fn write_csv(out: &mut dyn Write, record: &Record) -> Result {
         (Some(ranges), _) => output::csv(
             out,
             &["from", "to", "nodes"],
-            ranges.iter().map(|range| (range.from, range.to, Inert(range.nodes.join(",")))),
+            ranges.iter().map(|range| (range.from, range.to, CsvText(range.nodes.join(",")))),
         ),
         (None, Some(steps)) => {
             let header = ["edit", "moved", "ideal", "between_others", "requests_moved", "lost", "unplaced", "peak"];
             let row = |it: &'_ EditRecord| {
                 (
-                    Inert(it.edit.clone()),
+                    CsvText(it.edit.clone()),
                     it.moved,
                     it.ideal,
                     it.between_others,
@@ -144,7 +144,7 @@ fn write_csv(out: &mut dyn Write, record: &Record) -> Result {
                 "copies_before",
             ];
             let rows = record.nodes.iter().map(|it| {
-                let (name, zone) = (Inert(it.name), it.zone.map(Inert));
+                let (name, zone) = (CsvText(it.name), it.zone.map(CsvText));
                 (
                     name,
                     it.weight,

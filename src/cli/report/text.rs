@@ -50,8 +50,8 @@ pub fn write(out: &mut dyn Write, outcome: &Outcome, record: &Record) -> Result 
         writeln!(
             out,
             "  {} gets {share} of the requests; its owner is {}",
-            hot.dot.name,
-            measurement.name(hot.dot.owner)
+            hot.key.name,
+            measurement.name(hot.key.owner)
         )?;
     }
     if let Some(movement) = &measurement.movement {

@@ -131,8 +131,8 @@ impl Writer<'_> {
             View::Sweep => return self.paragraph(&sweep::verdict(explorer), Style::new()),
             View::Explore | View::Flows => {}
         }
-        let about = &shown.span.start.about;
-        let story = match (&shown.span.edits[..], caption.cure) {
+        let about = &shown.sequence.start.about;
+        let story = match (&shown.sequence.edits[..], caption.cure) {
             ([], _) if !about.is_empty() && explorer.scene.course.is_none() => printable(about).into_owned(),
             ([.., last], _) if let Some(cascade) = &last.cascade => cascade.verdict(),
             (_, Some(cure)) => format!("{} {} to make it count.", caption.story, way_to(cure)),
@@ -143,7 +143,7 @@ impl Writer<'_> {
             .outcome
             .measurement
             .drawn_node()
-            .and_then(|node| explorer.answers.get(&shown.span, &Task::Draws(node)));
+            .and_then(|node| explorer.answers.get(&shown.sequence, &Task::Draws(node)));
         let draws = if let Some(Ok(Answer::Sentence(sentence))) = draws { Some(sentence) } else { None };
         self.paragraph(&caption.warnings.iter().chain(draws).cloned().collect::<Vec<_>>().join(" "), theme.caution());
     }

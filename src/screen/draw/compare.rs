@@ -31,22 +31,22 @@ use crate::{
 const LEAST_RING_WIDTH: u16 = 14;
 
 pub fn draw(explorer: &Explorer, painter: &mut Painter, area: Rect) {
-    let span = explorer.scene.history.span_to_compare();
+    let sequence = explorer.scene.history.sequence_to_compare();
     let strategies = explorer.compared();
     let known: Vec<Known> =
-        strategies.iter().map(|&strategy| explorer.answers.outcome(&span, &Task::Under(strategy))).collect();
+        strategies.iter().map(|&strategy| explorer.answers.outcome(&sequence, &Task::Under(strategy))).collect();
     let entries: Vec<Entry> = strategies
         .iter()
         .zip(&known)
         .map(|(&strategy, known)| Entry {
             measurement: if let Known::Fresh(outcome) = known { Some(&outcome.measurement) } else { None },
-            trials: match explorer.answers.get(&span, &Task::Trials(strategy)) {
+            trials: match explorer.answers.get(&sequence, &Task::Trials(strategy)) {
                 Some(Ok(Answer::Trials(trials))) => Some(trials),
                 _ => None,
             },
         })
         .collect();
-    let title = span
+    let title = sequence
         .title()
         .map_or("The same nodes under each strategy".into(), |edits| format!("After {edits}, under each strategy"));
     let notes = explorer.shown.iter().flat_map(|shown| census(&shown.outcome.measurement));

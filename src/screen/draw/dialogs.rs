@@ -152,7 +152,7 @@ pub fn picker(picker: &Picker, answers: &Answers, painter: &mut Painter, area: R
     let paragraph = |words: &str, style: Style| {
         text::wrap(words, right.width).into_iter().map(move |line| Line::styled(line, style)).collect::<Vec<_>>()
     };
-    let (document, span) = match &picker.preview {
+    let (document, sequence) = match &picker.preview {
         Some(Ok(loaded)) => loaded,
         Some(Err(error)) => return painter.lines(right, paragraph(&error.to_string(), ink.theme.alarm())),
         None if matches.is_empty() => {
@@ -167,7 +167,7 @@ pub fn picker(picker: &Picker, answers: &Answers, painter: &mut Painter, area: R
     let inside = painter.heading(right, title.as_deref().unwrap_or("Untitled"), steps.as_slice());
     let (about, picture) = text::split_top(inside, 4);
     painter.lines(about, paragraph(&printable(&scenario.about), Style::new()));
-    let Known::Fresh(outcome) = answers.outcome(span, &Task::Preview) else { return };
+    let Known::Fresh(outcome) = answers.outcome(sequence, &Task::Preview) else { return };
     let (measurement, badges) = (&outcome.measurement, Badges::of(scenario));
     let painter = &mut painter.with_badges(&badges);
     let (ring, bars) = text::split_bottom(picture, (picture.height / 5).max(3));

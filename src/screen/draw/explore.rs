@@ -19,7 +19,7 @@ use crate::{
 impl Explorer {
     /// The open lookup, if it is known for the figures on screen. An older answer is never shown.
     pub(in crate::screen) fn lookup(&self) -> Option<&Lookup> {
-        match self.answers.get(&self.shown.as_ref()?.span, &Task::LookUp(self.focus.query.clone()?)) {
+        match self.answers.get(&self.shown.as_ref()?.sequence, &Task::LookUp(self.focus.query.clone()?)) {
             Some(Ok(Answer::Lookup(lookup))) => Some(lookup),
             _ => None,
         }
@@ -30,7 +30,9 @@ impl Explorer {
         let (first, last) = self.focus.zoom?.ends(shown.outcome.measurement.layout.space());
         let task = Task::Window(first, last);
         match self.answers.latest(&task) {
-            Some((job, Ok(Answer::Window(window)))) if job.span == shown.span => Some((window, job.task == task)),
+            Some((job, Ok(Answer::Window(window)))) if job.sequence == shown.sequence => {
+                Some((window, job.task == task))
+            }
             _ => None,
         }
     }
@@ -71,7 +73,7 @@ pub fn draw(explorer: &Explorer, shown: &Shown, painter: &mut Painter, mut area:
         focus.query.as_ref().map(|query| {
             panels::lookup(
                 query,
-                explorer.answers.get(&shown.span, &Task::LookUp(query.clone())),
+                explorer.answers.get(&shown.sequence, &Task::LookUp(query.clone())),
                 measurement,
                 ink,
                 width,

@@ -51,7 +51,7 @@ fn draw_history(explorer: &Explorer, painter: &mut Painter, area: Rect) {
     let list = painter.heading(area, "History", &["moved fullest".into()]);
     let cursor = history.present().saturating_sub(explorer.focus.steps_back);
     for (step, row) in text::window(history.present() + 1, cursor, list.height.into()).zip(0..) {
-        let figures = match explorer.answers.get(&explorer.step_span(step), &Task::Step(step)) {
+        let figures = match explorer.answers.get(&explorer.step_sequence(step), &Task::Step(step)) {
             Some(Ok(Answer::Step { moved, peak })) => {
                 format!("{:>7}{:>8}", if step == 0 { String::new() } else { percent(*moved) }, times(*peak))
             }
@@ -79,7 +79,7 @@ fn draw_history(explorer: &Explorer, painter: &mut Painter, area: Rect) {
 
 fn draw_moved_keys(explorer: &Explorer, shown: &Shown, painter: &mut Painter, area: Rect, total: u64) {
     let (ink, measurement): (_, &Measurement) = (painter.ink, &shown.outcome.measurement);
-    let Some(Ok(Answer::MovedKeys(keys))) = explorer.answers.get(&shown.span, &Task::MovedKeys) else {
+    let Some(Ok(Answer::MovedKeys(keys))) = explorer.answers.get(&shown.sequence, &Task::MovedKeys) else {
         painter.heading(area, "Moved keys", &["…".into()]);
         return;
     };

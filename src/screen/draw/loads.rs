@@ -255,12 +255,12 @@ impl Loads<'_> {
             }
             Item::Keys(owner) => {
                 let style = ink.row_hue(measurement, *owner).full;
-                let key = |dot: &crate::analysis::Dot| {
-                    let style = if dot.journey.is_some() { style.bold().underlined() } else { style };
+                let key = |dot: &crate::analysis::SampledKey| {
+                    let style = if dot.first_move.is_some() { style.bold().underlined() } else { style };
                     [Span::styled(text::shorten(&dot.name, 12), style), " ".into()]
                 };
                 let keys: Vec<Span> =
-                    self.outcome.dots.iter().filter(|dot| dot.owner == *owner).flat_map(key).collect();
+                    self.outcome.sample.iter().filter(|dot| dot.owner == *owner).flat_map(key).collect();
                 let room = columns.bar + columns.count + columns.change + columns.fullness + columns.bytes;
                 let overflow = keys.iter().map(Span::width).sum::<usize>().saturating_sub(room + 1);
                 let indent = (columns.tag + columns.name + columns.weight + 1).saturating_sub(overflow);

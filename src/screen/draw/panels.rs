@@ -98,12 +98,12 @@ pub fn movement(measurement: &Measurement, ink: Ink, width: u16) -> Option<Panel
 pub fn spills(outcome: &Outcome, ink: Ink, width: u16) -> Option<Panel> {
     let spilled = counted(Some(outcome.spilled()).filter(|&spilled| spilled > 0)?, "key");
     let notes = vec![format!("{spilled} passed a full node"), spilled];
-    if outcome.dots.len() > super::ring::MOST_NAMED_KEYS {
+    if outcome.sample.len() > super::ring::MOST_NAMED_KEYS {
         return Some(flow_list("Spilled", notes, &outcome.spills, &outcome.measurement, ink, width));
     }
     let measurement = &outcome.measurement;
     let name = |row| Span::styled(ink.shorten(&measurement.name(row), 12), ink.row_hue(measurement, row).full);
-    let lines = outcome.dots.iter().filter(|dot| dot.spilled_from.is_some()).map(|dot| {
+    let lines = outcome.sample.iter().filter(|dot| dot.spilled_from.is_some()).map(|dot| {
         let key = Span::styled(text::shorten(&dot.name, 10), BOLD);
         Line::from(vec![key, ink.muted(" passed "), name(dot.spilled_from), ink.muted(" → "), name(dot.owner)])
     });
@@ -148,15 +148,15 @@ pub fn hot_keys(outcome: &Outcome, ink: Ink, width: u16) -> Option<Panel> {
     let measurement = &outcome.measurement;
     let hottest = outcome.hot_keys.first()?.requests;
     let most = (usize::from(width) - 15) / 2;
-    let key_width = text::widest(outcome.hot_keys.iter().map(|hot| &hot.dot.name)).min(most);
-    let owner_width = text::widest(outcome.hot_keys.iter().map(|hot| measurement.name(hot.dot.owner))).min(most);
+    let key_width = text::widest(outcome.hot_keys.iter().map(|hot| &hot.key.name)).min(most);
+    let owner_width = text::widest(outcome.hot_keys.iter().map(|hot| measurement.name(hot.key.owner))).min(most);
     let line = |hot: &crate::analysis::HotKey| {
-        let hue = ink.row_hue(measurement, hot.dot.owner);
-        let key = format!("{} ", pad_right(&text::shorten(&hot.dot.name, key_width), key_width));
+        let hue = ink.row_hue(measurement, hot.key.owner);
+        let key = format!("{} ", pad_right(&text::shorten(&hot.key.name, key_width), key_width));
         let names = vec![
             Span::styled("★ ", hue.full),
             key.into(),
-            ink.row_name(measurement, hot.dot.owner, owner_width),
+            ink.row_name(measurement, hot.key.owner, owner_width),
             " ".into(),
         ];
         let bar = Bar::of(part(hot.requests, hottest)).spans(
@@ -173,9 +173,9 @@ pub fn hot_keys(outcome: &Outcome, ink: Ink, width: u16) -> Option<Panel> {
 
 /// What the classic strategies make of the same cluster and the same edit.
 pub fn alternatives(explorer: &Explorer, ink: Ink, width: u16) -> Panel {
-    let span = explorer.scene.history.span_to_compare();
-    let has_edit = span.replayable().next().is_some();
-    let known = Strategy::CLASSIC.map(|strategy| explorer.answers.outcome(&span, &Task::Under(strategy)));
+    let sequence = explorer.scene.history.sequence_to_compare();
+    let has_edit = sequence.replayable().next().is_some();
+    let known = Strategy::CLASSIC.map(|strategy| explorer.answers.outcome(&sequence, &Task::Under(strategy)));
     let figures = |known: &Known| {
         let measurement = &known.outcome()?.measurement;
         let moved = measurement.movement.as_ref().map(|movement| movement.part(movement.moved as f64));

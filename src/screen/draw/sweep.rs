@@ -10,7 +10,7 @@ use super::{BOLD, Painter, dots::Dots, ring::Placer, text};
 use crate::{
     analysis::{
         format::counted,
-        sweep::{Axis, Figure, Plan, Point, Run},
+        sweep::{Axis, Percentiles, Plan, Run, SweepFigure},
     },
     scenario::{Error, Result},
     screen::{Answer, Explorer},
@@ -21,7 +21,7 @@ fn so_far(explorer: &Explorer) -> Result<Option<(&Plan, Vec<Run>)>, &Error> {
     let mut found = None;
     for job in explorer.sweep_jobs() {
         if let Some(Answer::Runs(plan, runs)) =
-            explorer.answers.get(&job.span, &job.task).map(Result::as_ref).transpose()?
+            explorer.answers.get(&job.sequence, &job.task).map(Result::as_ref).transpose()?
         {
             found.get_or_insert((plan, Vec::new())).1.extend_from_slice(runs);
         }
@@ -66,10 +66,10 @@ pub fn draw(explorer: &Explorer, painter: &mut Painter, area: Rect) {
         ink.muted(" 8 seeds in 10  "),
     ];
     if points.iter().any(|point| point.theory.is_some()) {
-        let is_cap = plan.figure == Figure::Peak && crate::strategy::of(plan.scenario.strategy).heeds_limit;
+        let is_cap = plan.figure == SweepFigure::Peak && crate::strategy::of(plan.scenario.strategy).heeds_limit;
         keys.extend([Span::styled("⠒ ⠒", ink.theme.caution()), ink.muted(if is_cap { " cap  " } else { " theory  " })]);
     }
-    keys.extend((plan.figure == Figure::Peak).then(|| ink.muted("╌╌ within 10%  ")));
+    keys.extend((plan.figure == SweepFigure::Peak).then(|| ink.muted("╌╌ within 10%  ")));
     keys.extend(plan.present.map(|_| ink.muted("┊ now")));
     painter.line(legend, 0, Line::from(keys).centered());
     if let Some(chart) = Chart::new(plan, &points, chart) {
@@ -77,12 +77,12 @@ pub fn draw(explorer: &Explorer, painter: &mut Painter, area: Rect) {
     }
 }
 
-fn draw_table(painter: &mut Painter, area: Rect, plan: &Plan, points: &[Point]) {
+fn draw_table(painter: &mut Painter, area: Rect, plan: &Plan, points: &[Percentiles]) {
     let row =
         |cells: [String; 5]| format!("{:>6}{:>9}{:>8}{:>9}{:>8} ", cells[0], cells[1], cells[2], cells[3], cells[4]);
     let heading =
         painter.ink.muted(row([plan.axis.name(), "1 in 10", "median", "9 in 10", "theory"].map(String::from)));
-    let line = |point: &Point| {
+    let line = |point: &Percentiles| {
         let [low, median, high] = [point.p10, point.median, point.p90].map(|figure| plan.figure.show(figure));
         let theory = point.theory.map_or("–".into(), |theory| plan.figure.show(theory));
         let style = if Some(point.value) == plan.present { BOLD.reversed() } else { Style::new() };
@@ -93,7 +93,7 @@ fn draw_table(painter: &mut Painter, area: Rect, plan: &Plan, points: &[Point]) 
 
 struct Chart<'a> {
     plan: &'a Plan,
-    points: &'a [Point],
+    points: &'a [Percentiles],
     /// Inside the axes.
     plot: Rect,
     floor: f64,
@@ -103,9 +103,9 @@ struct Chart<'a> {
 impl<'a> Chart<'a> {
     const LABEL_WIDTH: u16 = 7;
 
-    fn new(plan: &'a Plan, points: &'a [Point], area: Rect) -> Option<Self> {
+    fn new(plan: &'a Plan, points: &'a [Percentiles], area: Rect) -> Option<Self> {
         let plot = text::split_bottom(text::split_left(area, Self::LABEL_WIDTH, 1).1, 2).0;
-        let floor = if plan.figure == Figure::Peak { 1.0 } else { 0.0 };
+        let floor = if plan.figure == SweepFigure::Peak { 1.0 } else { 0.0 };
         let highest =
             points.iter().map(|point| point.p90.max(point.theory.unwrap_or(0.0))).fold(floor + 0.15, f64::max);
         (points.len() > 1 && plot.height > 2).then_some(Self { plan, points, plot, floor, ceiling: highest })
@@ -125,7 +125,7 @@ impl<'a> Chart<'a> {
     }
 
     /// The row of a curve at column `x`.
-    fn curve(&self, x: f64, figure: impl Fn(&Point) -> Option<f64>) -> Option<f64> {
+    fn curve(&self, x: f64, figure: impl Fn(&Percentiles) -> Option<f64>) -> Option<f64> {
         let [from, to] = self
             .points
             .array_windows()
@@ -136,7 +136,7 @@ impl<'a> Chart<'a> {
 
     fn draw(&self, painter: &mut Painter) {
         let (theme, plot) = (painter.ink.theme, self.plot);
-        let goal = (self.plan.figure == Figure::Peak).then(|| self.row(1.0 + Plan::TOLERANCE) as u16);
+        let goal = (self.plan.figure == SweepFigure::Peak).then(|| self.row(1.0 + Plan::TOLERANCE) as u16);
         let present = self.plan.present.map(|value| self.column(value) as u16);
         let mut dots = Dots::new(plot);
         for step in 0..8 * plot.width {
@@ -196,7 +196,7 @@ impl<'a> Chart<'a> {
                 );
             }
         }
-        let (now, others): (Vec<&Point>, Vec<_>) =
+        let (now, others): (Vec<&Percentiles>, Vec<_>) =
             self.points.iter().partition(|point| Some(point.value) == self.plan.present);
         for (point, style) in
             now.into_iter().map(|point| (point, BOLD)).chain(others.into_iter().map(|point| (point, ink.theme.muted())))

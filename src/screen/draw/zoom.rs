@@ -138,7 +138,7 @@ impl Strip<'_> {
         if let Some((query, lookup)) = self.ring.lookup {
             mark(lookup.position, '◉', Span::styled(text::shorten(&query.to_string(), 24), BOLD.reversed()), painter);
         }
-        let keys = self.window.map_or(&[][..], |(window, _)| &window.dots);
+        let keys = self.window.map_or(&[][..], |(window, _)| &window.sample);
         let mut dots = Dots::new(rows);
         for dot in keys {
             let hue = painter.ink.row_hue(measurement, dot.owner);

@@ -5,7 +5,7 @@ use std::path::Path;
 use tui_input::{Input, InputRequest};
 
 use crate::{
-    edit::Span,
+    edit::EditSequence,
     file::{self, Document, Source, presets},
     screen::{Errand, Purpose, actions::stepped_round},
 };
@@ -16,7 +16,7 @@ pub struct Picker {
     pub filter: Input,
     pub cursor: usize,
     /// The document under the cursor, once it has loaded.
-    pub preview: Option<file::Result<(Document, Span)>>,
+    pub preview: Option<file::Result<(Document, EditSequence)>>,
 }
 
 impl Picker {
@@ -70,13 +70,13 @@ impl Picker {
     pub fn take_preview(&mut self, source: &Source, loaded: file::Result<Document>) {
         if self.under_cursor().as_ref() == Some(source) {
             self.preview = Some(loaded.map(|document| {
-                let span = Span { start: document.scenario.clone(), edits: Vec::new() };
-                (document, span)
+                let sequence = EditSequence { start: document.scenario.clone(), edits: Vec::new() };
+                (document, sequence)
             }));
         }
     }
 
-    pub fn previewed(&self) -> Option<&Span> {
-        self.preview.as_ref()?.as_ref().ok().map(|(_, span)| span)
+    pub fn previewed(&self) -> Option<&EditSequence> {
+        self.preview.as_ref()?.as_ref().ok().map(|(_, sequence)| sequence)
     }
 }

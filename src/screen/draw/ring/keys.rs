@@ -8,7 +8,7 @@ use super::{
     placer::{Label, Placer},
 };
 use crate::{
-    analysis::{Dot, RowIndex},
+    analysis::{RowIndex, SampledKey},
     scenario::Position,
     screen::{
         draw::{BOLD, Ink, Painter, dots::Dots, text},
@@ -25,8 +25,8 @@ const MOST_FLIGHTS: usize = 90;
 const STAGGER: f64 = 0.4;
 
 /// A number from 0 to 1 that is always the same for one key, so that its dot never jumps.
-pub fn scatter(dot: &Dot) -> f64 {
-    scramble(dot.key as u64 + 1) as f64 / u64::MAX as f64
+pub fn scatter(dot: &SampledKey) -> f64 {
+    scramble(dot.index as u64 + 1) as f64 / u64::MAX as f64
 }
 
 impl Ring<'_> {
@@ -35,27 +35,27 @@ impl Ring<'_> {
     }
 
     /// How far this key has flown, from 0 to 1.
-    fn flown(&self, dot: &Dot) -> f64 {
+    fn flown(&self, dot: &SampledKey) -> f64 {
         ((self.flight - scatter(dot) * STAGGER) / (1.0 - STAGGER)).clamp(0.0, 1.0)
     }
 
     /// A key takes its new owner's colour when it sets off.
-    fn owner_now(&self, dot: &Dot) -> Option<RowIndex> {
+    fn owner_now(&self, dot: &SampledKey) -> Option<RowIndex> {
         if self.flown(dot) > 0.0 { dot.owner } else { dot.previous_owner }
     }
 
     /// How far the cloud of keys reaches in from the band.
     pub(super) fn key_depth(&self, circle: Circle) -> f64 {
-        if self.outcome.dots.len() <= MOST_NAMED_KEYS { 0.0 } else { (circle.radius * 0.17).clamp(1.5, 7.0) }
+        if self.outcome.sample.len() <= MOST_NAMED_KEYS { 0.0 } else { (circle.radius * 0.17).clamp(1.5, 7.0) }
     }
 
     /// Dots from `radius` inwards by up to `depth`, no more than can be told apart.
     pub(super) fn scatter_keys(&self, painter: &Painter, circle: Circle, radius: f64, depth: f64, dots: &mut Dots) {
         let spotlight = self.key_spotlight();
-        let stride = self.outcome.dots.len().div_ceil((radius * depth * 9.0).max(1.0) as usize).max(1);
-        for dot in self.outcome.dots.iter().step_by(stride) {
+        let stride = self.outcome.sample.len().div_ceil((radius * depth * 9.0).max(1.0) as usize).max(1);
+        for dot in self.outcome.sample.iter().step_by(stride) {
             let hue = painter.ink.row_hue(self.measurement(), self.owner_now(dot));
-            let is_lit = spotlight.falls_on(dot.owner, || dot.journey.is_some());
+            let is_lit = spotlight.falls_on(dot.owner, || dot.first_move.is_some());
             let (style, importance) = if is_lit { (hue.full, 3) } else { (hue.dim, 2) };
             dots.plot(circle.at(self.turn(dot.position), radius - depth * scatter(dot)), style, importance);
         }
@@ -63,7 +63,7 @@ impl Ring<'_> {
 
     /// A bead for each key, on the ring's outline.
     pub(super) fn bead_keys(&self, painter: &mut Painter, circle: Circle, placer: &mut Placer) {
-        for dot in &self.outcome.dots {
+        for dot in &self.outcome.sample {
             let (x, y) = circle.cell_on_band(self.turn(dot.position));
             let cell = Rect::new(x, y, 1, 1);
             if placer.is_free(x, y) {
@@ -78,13 +78,13 @@ impl Ring<'_> {
         let layout = &self.measurement().layout;
         let named = name.map(|name| vec![glyph.clone(), Span::styled(text::shorten(&name.content, 18), name.style)]);
         // Beside a hot key, a position in percent would pass for its share of the requests.
-        let has_position = layout.space().is_small() || self.outcome.dots.len() <= MOST_NAMED_KEYS;
+        let has_position = layout.space().is_small() || self.outcome.sample.len() <= MOST_NAMED_KEYS;
         let placed = named
             .clone()
             .filter(|_| has_position)
             .map(|named| [named, vec![" ".into(), ink.muted(layout.space().brief(position))]].concat());
         // Where no node stands on the ring, the outside is free and the nodes are in the middle.
-        let is_inside = self.has_arcs() || layout.points().is_some() || self.outcome.dots.len() > MOST_NAMED_KEYS;
+        let is_inside = self.has_arcs() || layout.points().is_some() || self.outcome.sample.len() > MOST_NAMED_KEYS;
         Label {
             turn: self.turn(position),
             is_inside,
@@ -105,25 +105,27 @@ impl Ring<'_> {
                 }
             }
         }
-        let label = |dot: &Dot, glyph: &'static str, is_named: bool| {
+        let label = |dot: &SampledKey, glyph: &'static str, is_named: bool| {
             let style = ink.row_hue(measurement, self.owner_now(dot)).full;
-            let name =
-                Span::styled(dot.name.clone(), if dot.journey.is_some() { style.bold().underlined() } else { style });
+            let name = Span::styled(
+                dot.name.clone(),
+                if dot.first_move.is_some() { style.bold().underlined() } else { style },
+            );
             let is_looked_up = self.lookup.is_some_and(|(query, _)| query.to_string() == dot.name);
             (!is_looked_up)
                 .then(|| self.key_label(dot.position, Span::styled(glyph, style), is_named.then_some(name), ink))
         };
-        if self.outcome.dots.len() <= MOST_NAMED_KEYS {
+        if self.outcome.sample.len() <= MOST_NAMED_KEYS {
             labels.extend(
                 self.outcome
-                    .dots
+                    .sample
                     .iter()
                     .filter_map(|dot| label(dot, if dot.owner.is_some() { "●" } else { "○" }, true)),
             );
         } else {
             let named = if circle.radius > 18.0 { 3 } else { 1 };
             labels.extend(
-                self.outcome.hot_keys.iter().zip(0..).filter_map(|(hot, rank)| label(&hot.dot, "★", rank < named)),
+                self.outcome.hot_keys.iter().zip(0..).filter_map(|(hot, rank)| label(&hot.key, "★", rank < named)),
             );
             self.scatter_keys(painter, circle, circle.inner() - 1.4, self.key_depth(circle), dots);
         }
@@ -134,8 +136,9 @@ impl Ring<'_> {
 
     /// Each moved key flies from its place on the ring to its new node, bowing towards the centre.
     pub(super) fn draw_flights(&self, painter: &mut Painter, circle: Circle, placer: &Placer, hubs: &Hubs) {
-        let moved = self.outcome.dots.iter().filter(|_| self.flight < 1.0);
-        let moved: Vec<(&Dot, Option<RowIndex>)> = moved.filter_map(|dot| Some((dot, dot.journey?.1))).collect();
+        let moved = self.outcome.sample.iter().filter(|_| self.flight < 1.0);
+        let moved: Vec<(&SampledKey, Option<RowIndex>)> =
+            moved.filter_map(|dot| Some((dot, dot.first_move?.1))).collect();
         for &(dot, to) in moved.iter().step_by(moved.len().div_ceil(MOST_FLIGHTS).max(1)) {
             let start =
                 circle.at(self.turn(dot.position), circle.inner() - 1.4 - self.key_depth(circle) * scatter(dot));

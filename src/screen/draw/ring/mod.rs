@@ -125,7 +125,7 @@ impl<'a> Ring<'a> {
         let circle = Circle::within(area, 1.0, 0);
         let (mut placer, mut dots) = (Placer::new(area), Dots::new(area));
         // Many keys make a ring by themselves; a few need its outline, and more than a dot each.
-        let has_few_keys = self.outcome.dots.len() <= MOST_NAMED_KEYS;
+        let has_few_keys = self.outcome.sample.len() <= MOST_NAMED_KEYS;
         if self.has_arcs() || has_few_keys {
             self.draw_track(painter, area, circle, &mut placer, &mut dots);
         }

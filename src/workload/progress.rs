@@ -1,4 +1,4 @@
-//! The link between long work and whoever waits for it.
+//! Following and cancelling long work from another thread.
 
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 
@@ -6,13 +6,13 @@ use crate::scenario::{Error, Result};
 
 /// Shows how far a pass over the keys has come, and stops it between blocks.
 #[derive(Debug, Default)]
-pub struct Watch {
+pub struct Progress {
     cancelled: AtomicBool,
     done: AtomicUsize,
     total: AtomicUsize,
 }
 
-impl Watch {
+impl Progress {
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }
@@ -24,7 +24,7 @@ impl Watch {
     }
 
     /// The part of the present pass that is done, from 0 to 1.
-    pub fn progress(&self) -> f64 {
+    pub fn part_done(&self) -> f64 {
         (self.done.load(Relaxed) as f64 / self.total.load(Relaxed).max(1) as f64).min(1.0)
     }
 

@@ -2,12 +2,12 @@
 
 use rayon::prelude::*;
 
-use super::{KeyHash, Watch, Workload};
+use super::{KeyHash, Progress, Workload};
 use crate::scenario::{Position, Result};
 
 /// Sorted once, at 12 bytes a key. After that, counting costs a search per arc and nothing per key.
 #[derive(Debug)]
-pub struct Column {
+pub struct SortedPositions {
     pub hash: KeyHash,
     entries: Vec<Entry>,
 }
@@ -20,9 +20,9 @@ struct Entry {
     requests: u32,
 }
 
-impl Column {
-    pub fn new(workload: &Workload, hash: KeyHash, watch: &Watch) -> Result<Self> {
-        let mut entries = workload.map_blocks(hash, watch, |first, positions, entries| {
+impl SortedPositions {
+    pub fn new(workload: &Workload, hash: KeyHash, progress: &Progress) -> Result<Self> {
+        let mut entries = workload.map_blocks(hash, progress, |first, positions, entries| {
             for ((entry, &position), key) in entries.iter_mut().zip(positions).zip(first..) {
                 *entry = Entry { position, requests: workload.requests.of(key) };
             }

@@ -73,7 +73,8 @@ impl<'a> Difference<'a> {
                 .map(|(_, now)| &now.name)
                 .collect()
         };
-        let heirs: HashSet<&Name> = after.nodes.iter().filter_map(|node| node.replaced_by.as_ref()).collect();
+        let heirs: HashSet<&Name> =
+            after.nodes.iter().filter_map(|node| node.stored.redis.replaced_by.as_ref()).collect();
         let new = pairs.iter().filter(|(was, _)| was.is_none()).map(|(_, now)| &now.name);
         let (promoted, added) = new.partition(|name| heirs.contains(name));
         Self {
@@ -85,7 +86,7 @@ impl<'a> Difference<'a> {
             failed: those(|was, now| !was.down && now.down),
             recovered: those(|was, now| was.down && !now.down),
             reweighted: those(|was, now| was.weight != now.weight),
-            repinned: those(|was, now| was.at != now.at || was.tokens != now.tokens),
+            repinned: those(|was, now| was.at != now.at || was.stored.cassandra.tokens != now.stored.cassandra.tokens),
             rezoned: those(|was, now| was.zone != now.zone || was.dc != now.dc),
         }
     }

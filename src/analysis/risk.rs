@@ -47,7 +47,9 @@ impl Measurement {
     /// A new node whose points are only one of the draws that the real system might make.
     pub fn drawn_node(&self) -> Option<NodeIndex> {
         let is_drawn = strategy::of(self.scenario().strategy).heeds_vnodes && !self.layout.hash.is_standard();
-        let new = self.nodes().position(|(node, row)| is_drawn && row.was.is_none() && node.tokens.is_empty());
+        let new = self
+            .nodes()
+            .position(|(node, row)| is_drawn && row.was.is_none() && node.stored.cassandra.tokens.is_empty());
         new.map(NodeIndex::new)
     }
 }

@@ -121,7 +121,14 @@ impl Plan {
         }
         let mut scenario = Scenario { strategy: axis.heeded_by(scene.strategy), ..scene.clone() };
         // A sweep is about the luck of the draw, so nothing stays where it was put.
-        scenario.nodes = scene.live().map(|(_, node)| unpinned(node, node.name.clone())).collect();
+        scenario.nodes = scene
+            .live()
+            .map(|(_, node)| {
+                let mut fresh = unpinned(node, node.name.clone());
+                fresh.stored.haproxy = node.stored.haproxy.clone();
+                fresh
+            })
+            .collect();
         // A real system bounds only requests.
         let is_real_system = !strategy::hash_of(&scenario).is_standard();
         if axis == Axis::Limit && is_real_system && !matches!(scene.limit, Limit::Requests(_)) {
@@ -165,7 +172,7 @@ impl Plan {
             }
             Axis::Limit => variant.limit = Limit::Factor(value.try_into()?),
             Axis::Nodes => {
-                variant.nodes.truncate(value as usize);
+                variant.nodes = variant.nodes.iter().take(value as usize).cloned().collect();
                 return grown(&variant, value as usize - variant.nodes.len());
             }
         }
@@ -272,7 +279,7 @@ impl Plan {
 }
 
 fn unpinned(node: &Node, name: Name) -> Node {
-    Node { weight: node.weight, zone: node.zone.clone(), dc: node.dc.clone(), id: node.id, ..Node::new(name) }
+    Node { weight: node.weight, zone: node.zone.clone(), dc: node.dc.clone(), ..Node::new(name) }
 }
 
 /// `scenario` with `more` nodes, which copy the weights and zones of its own in turn.
@@ -284,7 +291,7 @@ fn grown(scenario: &Scenario, more: usize) -> Result<Scenario> {
     for (model, name) in
         scenario.nodes.iter().cycle().zip(names.filter(|name| !taken.contains(name.as_str()))).take(more)
     {
-        grown.nodes.push(Node { id: None, ..unpinned(model, Name::new(&name)?) });
+        grown.nodes.push(unpinned(model, Name::new(&name)?));
     }
     Ok(grown)
 }

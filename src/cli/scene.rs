@@ -100,9 +100,11 @@ impl SceneArgs {
         }
         if let Some(zones) = self.zones {
             limits::ZONES.check(zones)?;
-            for (node, number) in scenario.nodes.iter_mut().zip(0u64..) {
-                node.zone =
-                    number.checked_rem(zones).map(|zone| Name::new(&format!("zone-{}", zone + 1))).transpose()?;
+            for index in 0..scenario.nodes.len() {
+                scenario.nodes[index].zone = (index as u64)
+                    .checked_rem(zones)
+                    .map(|zone| Name::new(&format!("zone-{}", zone + 1)))
+                    .transpose()?;
             }
         }
         if let Some(vnodes) = self.vnodes {

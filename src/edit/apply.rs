@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::{Cascade, Edit, NewNode, TypedPosition, naming::next_name};
 use crate::{
     analysis::Lab,
-    scenario::{Error, Keys, ListedKey, Name, Node, NodeIndex, Result, Scenario, Space, Zone},
+    scenario::{Error, Keys, ListedKey, Name, Node, NodeIndex, Result, Scenario, Zone, systems::cassandra::TOKENS},
     strategy,
 };
 
@@ -55,9 +55,9 @@ impl Edit {
         match self {
             Self::Add(new) => add(scenario, new)?,
             Self::Remove(names) => {
-                for place in take_named(scenario, names)?.into_iter().rev() {
-                    scenario.nodes.remove(place);
-                }
+                take_named(scenario, names)?;
+                let names: std::collections::HashSet<&Name> = names.iter().collect();
+                scenario.nodes.retain(|node| !names.contains(&node.name));
             }
             Self::Weight(name, weight) => named(scenario, name)?.weight = *weight,
             Self::Move(name, at) => pin(scenario, scenario.find(name.as_str())?, at)?,
@@ -109,9 +109,11 @@ fn named<'a>(scenario: &'a mut Scenario, name: &Name) -> Result<&'a mut Node> {
 fn take_named(scenario: &mut Scenario, names: &[Name]) -> Result<Vec<usize>> {
     let mut wanted: std::collections::BTreeSet<&Name> = names.iter().collect();
     let places = (0..scenario.nodes.len()).filter(|&place| wanted.remove(&scenario.nodes[place].name)).collect();
-    for node in &mut scenario.nodes {
-        node.standbys.retain(|standby| !wanted.remove(standby));
-    }
+    let unmatched = wanted.clone();
+    scenario.nodes.change_where(
+        |node| node.stored.redis.replicas.iter().any(|name| unmatched.contains(name)),
+        |node| node.stored.redis.replicas.retain(|standby| !wanted.remove(standby)),
+    );
     wanted.first().map_or(Ok(0), |unknown| scenario.find(unknown.as_str())).and(Ok(places))
 }
 
@@ -127,12 +129,12 @@ fn set_down(scenario: &mut Scenario, names: &[Name], down: bool) -> Result<()> {
 
 /// On a ring of signed tokens, positions are the node's tokens; on any other, they are `at`.
 fn pin(scenario: &mut Scenario, place: usize, at: &[TypedPosition]) -> Result<()> {
-    let on_tokens = strategy::hash_of(scenario).space() == Space::TOKENS;
-    let space = if on_tokens { Space::TOKENS } else { scenario.space() };
+    let on_tokens = strategy::hash_of(scenario).space() == TOKENS;
+    let space = if on_tokens { TOKENS } else { scenario.space() };
     let positions = at.iter().map(|&number| space.position(number)).collect::<Result<_>>()?;
     if on_tokens {
         // The rest are real tokens, and must not turn into a random draw.
-        let tokens = &mut scenario.nodes[place].tokens;
+        let tokens = &mut scenario.nodes[place].stored.cassandra.tokens;
         *tokens = at.iter().map(|&token| token as i64).chain(tokens.iter().skip(at.len()).copied()).collect();
     } else {
         scenario.nodes[place].at = positions;
@@ -142,7 +144,7 @@ fn pin(scenario: &mut Scenario, place: usize, at: &[TypedPosition]) -> Result<()
 
 fn add(scenario: &mut Scenario, new: &NewNode) -> Result<()> {
     let name = new.name.clone().map_or_else(|| next_name(scenario), Ok)?;
-    if let Some(master) = scenario.nodes.iter().find(|node| node.standbys.contains(&name)) {
+    if let Some(master) = scenario.nodes.iter().find(|node| node.stored.redis.replicas.contains(&name)) {
         return Err(Error::Invalid(format!("{name} is already a replica of {}", master.name)));
     }
     let mut zones = scenario.zones();
@@ -156,18 +158,21 @@ fn add(scenario: &mut Scenario, new: &NewNode) -> Result<()> {
         (members().all(|node| node.down), live.map(|node| node.weight.billionths()).sum::<u128>())
     };
     let smallest = zones.iter().min_by_key(size);
-    let first_dc = scenario.nodes.first().and_then(|node| node.dc.clone());
+    let first_dc = scenario.nodes.get(0).and_then(|node| node.dc.clone());
     if scenario.has_several_dcs() && new.dc.is_none() && new.zone.is_some() && zones.len() != 1 {
         return Err(Error::Invalid("there are several datacenters; say which with dc=".into()));
     }
     let dc = new.dc.clone().or_else(|| smallest.map_or(first_dc, |zone| zone.dc.clone()));
-    scenario.nodes.push(Node {
+    let num_tokens = scenario.nodes.iter().find(|peer| peer.dc == dc).and_then(|peer| peer.stored.cassandra.num_tokens);
+    let mut node = Node {
         weight: new.weight.unwrap_or(scenario.default_weight),
         zone: new.zone.clone().or_else(|| smallest.map(|zone| zone.name.clone())),
-        num_tokens: scenario.nodes.iter().find(|peer| peer.dc == dc).and_then(|peer| peer.num_tokens),
+
         dc,
         ..Node::new(name)
-    });
+    };
+    node.stored.cassandra.num_tokens = num_tokens;
+    scenario.nodes.push(node);
     pin(scenario, scenario.nodes.len() - 1, &new.at)
 }
 

@@ -12,9 +12,9 @@ const TREES: [&str; 26] = [
 
 /// The next tree after trees, the next letter after letters, or the last name with its number raised.
 pub(super) fn next_name(scenario: &Scenario) -> Result<Name> {
-    let names = scenario.nodes.iter().flat_map(|node| std::iter::once(&node.name).chain(&node.standbys));
+    let names = scenario.nodes.iter().flat_map(|node| std::iter::once(&node.name).chain(&node.stored.redis.replicas));
     let taken: HashSet<&str> = names.map(Name::as_str).collect();
-    let last = scenario.nodes.last().map(|node| &node.name);
+    let last = scenario.nodes.iter().next_back().map(|node| &node.name);
     let followers = last.into_iter().flat_map(followers);
     let numbered = (scenario.nodes.len() + 1..usize::MAX).map(|number| format!("node-{number}"));
     let mut candidates = followers.chain(numbered).filter(|name| !taken.contains(name.as_str()));

@@ -2,6 +2,7 @@
 
 mod error;
 mod key_file;
+mod node_form;
 pub mod presets;
 mod ron_form;
 mod save;

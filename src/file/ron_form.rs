@@ -1,15 +1,21 @@
 //! Documents as RON, both ways.
 
-use std::{fmt, path::Path, sync::Arc};
+use std::{path::Path, sync::Arc};
 
 use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 use serde::{Deserialize, Deserializer, Serialize, de};
 
-use super::{Document, Error, Result, Text, key_file, presets, read_keys, text::too_large};
+use super::{
+    Document, Error, Result, Text, key_file,
+    node_form::{NodeForm, nodes_within_limit},
+    presets, read_keys,
+    text::too_large,
+};
 use crate::{
     lesson::{Lesson, Step},
     scenario::{
-        self, DataSize, Decimal, HashType, KeySource, Keys, Limit, ListedKey, Node, Scenario, Strategy, limits,
+        self, DataSize, Decimal, KeySource, Keys, Limit, ListedKey, Node, Scenario, Strategy, limits,
+        systems::haproxy::HashType,
     },
     strategy,
 };
@@ -48,7 +54,7 @@ struct Form {
     #[serde(skip_serializing_if = "Option::is_none")]
     default_weight: Option<Decimal>,
     #[serde(deserialize_with = "nodes_within_limit")]
-    nodes: Vec<Node>,
+    nodes: Vec<NodeForm>,
     keys: Option<KeysForm>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     more_keys: Vec<ListedKey>,
@@ -77,30 +83,6 @@ fn known_version<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Option<u3
         version @ 1..=VERSION => Ok(Some(version)),
         version => Err(de::Error::custom(format!("this is format {version}, and this ringlab reads up to {VERSION}"))),
     }
-}
-
-/// Stops at the first node too many: a file of the largest size could hold millions.
-fn nodes_within_limit<'de, D: Deserializer<'de>>(deserializer: D) -> Result<Vec<Node>, D::Error> {
-    struct Nodes;
-
-    impl<'de> de::Visitor<'de> for Nodes {
-        type Value = Vec<Node>;
-
-        fn expecting(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-            f.write_str("a list of nodes")
-        }
-
-        fn visit_seq<A: de::SeqAccess<'de>>(self, mut list: A) -> Result<Vec<Node>, A::Error> {
-            let mut nodes = Vec::new();
-            while let Some(node) = list.next_element()? {
-                nodes.push(node);
-                limits::NODES.check(nodes.len() as u64).map_err(de::Error::custom)?;
-            }
-            Ok(nodes)
-        }
-    }
-
-    deserializer.deserialize_seq(Nodes)
 }
 
 impl Document {
@@ -175,7 +157,7 @@ impl Form {
     }
 
     fn into_scenario(self, text: &Text, folder: &Path) -> Result<Arc<Scenario>> {
-        let defaults = Scenario::new(self.nodes);
+        let defaults = Scenario::new(self.nodes.into_iter().map(Node::from));
         let (mut keys, mut listed) = (Keys::generated(0), self.more_keys);
         match self.keys {
             None => keys = defaults.keys.clone(),
@@ -249,7 +231,7 @@ impl Form {
             data_size: scenario.data_size.clone(),
             hash_type: unless(scenario.hash_type, defaults.hash_type),
             default_weight: unless(scenario.default_weight, defaults.default_weight),
-            nodes: scenario.nodes.clone(),
+            nodes: scenario.nodes.iter().map(NodeForm::from).collect(),
             keys: Some(keys),
             more_keys,
             steps: Vec::new(),

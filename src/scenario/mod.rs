@@ -5,19 +5,24 @@ mod keys;
 pub mod limits;
 mod name;
 mod node;
+mod nodes;
 pub mod number;
 mod position;
 mod settings;
+pub mod systems;
+mod zone;
 
 use std::collections::HashSet;
 
 pub use error::{Error, Result};
 pub use keys::{KeyLines, KeySource, Keys, ListedKey};
 pub use name::{Name, printable};
-pub use node::{Node, NodeIndex, Zone};
+pub use node::{Node, NodeIndex};
+pub use nodes::Nodes;
 pub use number::{DataSize, Decimal};
 pub use position::{Position, Space};
-pub use settings::{HashFunction, HashType, Limit, Strategy};
+pub use settings::{Limit, Strategy};
+pub use zone::Zone;
 
 /// Everything that decides where keys go. Equal scenarios place keys alike on every machine.
 ///
@@ -42,10 +47,10 @@ pub struct Scenario {
     /// The size of one copy of all the keys.
     pub data_size: Option<DataSize>,
     /// HAProxy's key hash.
-    pub hash_type: HashType,
+    pub hash_type: systems::haproxy::HashType,
     /// The weight of a node that is added without one.
     pub default_weight: Decimal,
-    pub nodes: Vec<Node>,
+    pub nodes: Nodes,
     pub keys: Keys,
 }
 
@@ -63,9 +68,9 @@ impl Default for Scenario {
             skew: Decimal::ZERO,
             seed: 0,
             data_size: None,
-            hash_type: HashType::default(),
+            hash_type: systems::haproxy::HashType::default(),
             default_weight: Decimal::ONE,
-            nodes: Vec::new(),
+            nodes: Nodes::default(),
             keys: Keys::generated(10_000),
         }
     }
@@ -73,7 +78,8 @@ impl Default for Scenario {
 
 impl Scenario {
     /// Default settings around `nodes`. Where some are pinned, `vnodes` is just enough to use every pin.
-    pub fn new(nodes: Vec<Node>) -> Self {
+    pub fn new(nodes: impl IntoIterator<Item = Node>) -> Self {
+        let nodes: Nodes = nodes.into_iter().collect();
         let pinned = nodes.iter().filter(|node| !node.at.is_empty());
         let most_pins = pinned.map(Node::pins_per_weight).max();
         let defaults = Self::default();
@@ -84,13 +90,16 @@ impl Scenario {
     pub fn numbered(count: u64) -> Result<Self> {
         limits::NODES.check(count)?;
         let nodes = (1..=count).map(|number| Name::new(&format!("node-{number}")).map(Node::new));
-        nodes.collect::<Result<_>>().map(Self::new)
+        nodes.collect::<Result<Vec<_>>>().map(Self::new)
     }
 
     /// Gives every node so many points per unit of weight, in all datacenters.
     pub fn set_vnodes(&mut self, vnodes: u64) {
         self.vnodes = vnodes;
-        self.nodes.iter_mut().for_each(|node| node.num_tokens = None);
+        self.nodes.change_where(
+            |node| node.stored.cassandra.num_tokens.is_some(),
+            |node| node.stored.cassandra.num_tokens = None,
+        );
     }
 
     /// The ring that `at` refers to.
@@ -145,7 +154,7 @@ impl Scenario {
         setting("limit", self.limit.validate())?;
         setting("keys", self.keys.validate(self.space(), self.skew))?;
         let mut seen = HashSet::with_capacity(self.nodes.len());
-        for node in &self.nodes {
+        for node in self.nodes.iter() {
             let checked = if seen.insert(&node.name) {
                 node.validate(self.space())
             } else {

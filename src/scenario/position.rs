@@ -21,11 +21,19 @@ pub struct Space {
 impl Space {
     pub const FULL: Self = Self { last: u64::MAX, first_number: 0, noun: "position" };
     pub const BITS_32: Self = Self::of_size(1 << 32);
-    pub const SLOTS: Self = Self { noun: "slot", ..Self::of_size(16_384) };
-    pub const TOKENS: Self = Self { last: u64::MAX, first_number: i64::MIN, noun: "token" };
 
     pub const fn of_size(size: u64) -> Self {
         Self { last: size.saturating_sub(1), ..Self::FULL }
+    }
+
+    /// The same ring, whose positions go by another noun.
+    pub(super) const fn called(self, noun: &'static str) -> Self {
+        Self { noun, ..self }
+    }
+
+    /// The same ring, whose positions are numbered from `first_number`.
+    pub(super) const fn numbered_from(self, first_number: i64) -> Self {
+        Self { first_number, ..self }
     }
 
     pub fn size(self) -> u128 {

@@ -129,30 +129,3 @@ impl fmt::Display for Limit {
         }
     }
 }
-
-/// What follows `hash-type consistent` in HAProxy.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub struct HashType {
-    pub function: HashFunction,
-    #[serde(default)]
-    pub avalanche: bool,
-    /// Whether hashing stops at a `?`, as under `balance uri`.
-    #[serde(default)]
-    pub without_query: bool,
-}
-
-impl Default for HashType {
-    fn default() -> Self {
-        Self { function: HashFunction::Sdbm, avalanche: true, without_query: false }
-    }
-}
-
-/// HAProxy's key hashes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum HashFunction {
-    Sdbm,
-    Djb2,
-    Wt6,
-    Crc32,
-}

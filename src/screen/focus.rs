@@ -33,7 +33,7 @@ impl Focus {
     pub fn on(scenario: &Scenario) -> Self {
         Self {
             view: View::Explore,
-            selected: scenario.nodes.first().map(|node| node.name.clone()),
+            selected: scenario.nodes.get(0).map(|node| node.name.clone()),
             is_on_change: false,
             query: None,
             zoom: None,
@@ -93,7 +93,7 @@ impl Focus {
     pub fn keep_selection(&mut self, before: &Scenario, after: &Scenario) {
         let place = |scenario: &Scenario| scenario.nodes.iter().position(|it| Some(&it.name) == self.selected.as_ref());
         let place = place(after).or(place(before)).unwrap_or(0);
-        self.selected = after.nodes.get(place).or(after.nodes.last()).map(|node| node.name.clone());
+        self.selected = after.nodes.get(place).or(after.nodes.iter().next_back()).map(|node| node.name.clone());
     }
 
     pub fn metric(&self, measurement: &Measurement) -> Metric {

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     edit::{Edit, TypedPosition},
     lesson::View,
-    scenario::{Name, Space},
+    scenario::{Name, Space, systems::cassandra::TOKENS},
     strategy,
 };
 
@@ -82,7 +82,7 @@ impl Explorer {
     fn grip(&self, name: &Name, ordinal: usize, circle: Circle) -> Option<Grip> {
         let measurement = &self.shown.as_ref().filter(|_| !self.is_stale())?.outcome.measurement;
         let (space, index) = (measurement.layout.space(), measurement.scenario().find(name.as_str()).ok()?);
-        let pinned = if space == Space::TOKENS { &[] } else { &measurement.scenario().nodes[index].at[..] };
+        let pinned = if space == TOKENS { &[] } else { &measurement.scenario().nodes[index].at[..] };
         let mut pins: Vec<TypedPosition> = pinned.iter().map(|&pin| space.number(pin)).collect();
         pins.resize(pins.len().max(ordinal + 1), 0);
         // Pins are a node's first points, so those before the one that is held get pinned where they are.

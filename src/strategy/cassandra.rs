@@ -7,8 +7,11 @@ use super::{
     points::{Ties, pinned_then_hashed},
 };
 use crate::{
-    scenario::{Node, Scenario, Space},
-    workload::{KeyHash, hash::token_position},
+    scenario::{
+        Node, Scenario,
+        systems::cassandra::{TOKENS, token_position},
+    },
+    workload::KeyHash,
 };
 
 pub const SPEC: Spec = Spec {
@@ -28,14 +31,14 @@ pub const SPEC: Spec = Spec {
 };
 
 fn token_count(scenario: &Scenario, node: &Node) -> u64 {
-    node.point_count(node.num_tokens.map_or(scenario.vnodes, u64::from))
+    node.point_count(node.stored.cassandra.num_tokens.map_or(scenario.vnodes, u64::from))
 }
 
 fn build(scenario: &Scenario) -> Option<Layout> {
     let tokens = |index: crate::scenario::NodeIndex| {
         let node = &scenario.nodes[index.get()];
-        let known = node.tokens.iter().copied().map(token_position);
-        pinned_then_hashed(node, known, scenario.seed, Space::TOKENS).take(token_count(scenario, node) as usize)
+        let known = node.stored.cassandra.tokens.iter().copied().map(token_position);
+        pinned_then_hashed(node, known, scenario.seed, TOKENS).take(token_count(scenario, node) as usize)
     };
     Some(Points::new(scenario, Ties::ByName, |_| true, tokens)?.into_layout(scenario))
 }
@@ -44,7 +47,7 @@ fn remark(before: &Scenario, after: &Scenario) -> Option<String> {
     let known: std::collections::HashMap<_, _> = before.nodes.iter().map(|node| (&node.name, node)).collect();
     let grew = after.nodes.iter().find(|node| {
         let had = known.get(&node.name).map_or(0, |was| token_count(before, was));
-        token_count(after, node) > had.max(node.tokens.len() as u64)
+        token_count(after, node) > had.max(node.stored.cassandra.tokens.len() as u64)
     });
     grew.map(|_| "New tokens are a random draw, which Cassandra's own allocator will not match.".into())
 }

@@ -30,21 +30,25 @@ const POINTS_PER_WEIGHT: u64 = 16;
 
 /// A server without an id takes the next number that no line claims. Every line, with an id or not, uses one up.
 fn ids(scenario: &Scenario) -> Vec<u32> {
-    let claimed: HashSet<u32> = scenario.nodes.iter().filter_map(|node| node.id).collect();
+    let claimed: HashSet<u32> = scenario.nodes.iter().filter_map(|node| node.stored.haproxy.id).collect();
     let mut counter = 1;
     let id = |node: &Node| {
-        while node.id.is_none() && claimed.contains(&counter) {
+        while node.stored.haproxy.id.is_none() && claimed.contains(&counter) {
             counter += 1;
         }
         counter += 1;
-        node.id.unwrap_or(counter - 1)
+        node.stored.haproxy.id.unwrap_or(counter - 1)
     };
     scenario.nodes.iter().map(id).collect()
 }
 
 fn check_ids(scenario: &Scenario) -> Result<()> {
     let mut seen = HashSet::new();
-    match scenario.nodes.iter().find_map(|node| Some((node, node.id.filter(|&id| id == 0 || !seen.insert(id))?))) {
+    match scenario
+        .nodes
+        .iter()
+        .find_map(|node| Some((node, node.stored.haproxy.id.filter(|&id| id == 0 || !seen.insert(id))?)))
+    {
         Some((node, id)) => Err(Error::Invalid(format!("{}: id {id} must be above 0 and its own", node.name))
             .about(format!("\"{}\"", node.name.as_str()))),
         None => Ok(()),
@@ -58,7 +62,7 @@ fn build(scenario: &Scenario) -> Option<Layout> {
         let count = (POINTS_PER_WEIGHT * weights[index.get()]) as u32;
         (0..count).map(move |ordinal| Position(avalanche(base.wrapping_add(ordinal)).into()))
     })?;
-    for (weight, _) in weights.iter_mut().zip(&scenario.nodes).filter(|(_, node)| node.down) {
+    for (weight, _) in weights.iter_mut().zip(scenario.nodes.iter()).filter(|(_, node)| node.down) {
         *weight = 0;
     }
     let bound = match scenario.limit {

@@ -6,7 +6,10 @@ use std::{cmp::Reverse, collections::HashMap};
 
 use super::{Layout, Spec, Weights, range::Ranges};
 use crate::{
-    scenario::{Decimal, Error, Node, NodeIndex, Position, Result, Scenario, Space, Strategy},
+    scenario::{
+        Decimal, Error, Node, NodeIndex, Position, Result, Scenario, Strategy,
+        systems::redis::{SLOT_COUNT, SLOTS, SlotRange},
+    },
     workload::KeyHash,
 };
 
@@ -18,14 +21,12 @@ pub const SPEC: Spec = Spec {
     why_others_move: "a rebalance also evens out masters that were already unequal",
     remark,
     hash: |_| KeyHash::RedisSlot,
-    stop_count: |_| SLOTS as u64,
+    stop_count: |_| SLOT_COUNT as u64,
     build,
     check_stored: check_table,
     update_stored: update,
     ..Spec::PLAIN
 };
-
-const SLOTS: usize = 16_384;
 
 /// Each slot's master.
 type Table = Vec<NodeIndex>;
@@ -33,19 +34,19 @@ type Table = Vec<NodeIndex>;
 fn build(scenario: &Scenario) -> Option<Layout> {
     let table = stored(scenario).unwrap_or_else(|| create(scenario));
     let ranges: Vec<_> = runs(&table).map(|(node, _, last)| (Position(last.into()), node)).collect();
-    Ranges::layout(scenario, &ranges, Space::SLOTS)
+    Ranges::layout(scenario, &ranges, SLOTS)
 }
 
 fn has_table(scenario: &Scenario) -> bool {
-    scenario.nodes.iter().any(|node| !node.slots.is_empty())
+    scenario.nodes.iter().any(|node| !node.stored.redis.slots.is_empty())
 }
 
 fn stored(scenario: &Scenario) -> Option<Table> {
     has_table(scenario).then(|| {
-        let mut table = vec![NodeIndex::NONE; SLOTS];
+        let mut table = vec![NodeIndex::NONE; SLOT_COUNT];
         for (index, node) in scenario.indexed() {
-            for &(first, last) in node.slots.iter() {
-                table[first.into()..=last.into()].fill(index);
+            for range in node.stored.redis.slots.iter() {
+                table[range.slots()].fill(index);
             }
         }
         table
@@ -62,11 +63,15 @@ fn runs(table: &Table) -> impl Iterator<Item = (NodeIndex, u16, u16)> {
 }
 
 fn check_table(scenario: &Scenario) -> Result<()> {
-    let mut ranges: Vec<_> =
-        scenario.nodes.iter().flat_map(|node| node.slots.iter().map(|&range| (range, &node.name))).collect();
+    let mut ranges: Vec<_> = scenario
+        .nodes
+        .iter()
+        .flat_map(|node| node.stored.redis.slots.iter().map(|&range| (range, &node.name)))
+        .collect();
     ranges.sort_unstable();
-    match ranges.array_windows().find(|[(earlier, _), (later, _)]| later.0 <= earlier.1) {
-        Some([(_, one), ((slot, _), other)]) => {
+    match ranges.array_windows().find(|[(earlier, _), (later, _)]| later.slots().start() <= earlier.slots().end()) {
+        Some([(_, one), (later, other)]) => {
+            let slot = *later.slots().start();
             Err(Error::Invalid(format!("slot {slot} is given to both {one} and {other}"))
                 .about(format!("\"{}\"", other.as_str())))
         }
@@ -77,14 +82,17 @@ fn check_table(scenario: &Scenario) -> Result<()> {
 /// The split that `redis-cli --cluster create` makes, and then a rebalance if the weights differ.
 fn create(scenario: &Scenario) -> Table {
     let masters: Vec<_> = scenario.indexed().filter(|(_, node)| node.weight > Decimal::ZERO).collect();
-    let mut table = vec![NodeIndex::NONE; SLOTS];
+    let mut table = vec![NodeIndex::NONE; SLOT_COUNT];
     // In 32 bits, as redis-cli has it: from 78 masters on, 64 bits give another split.
-    let step = SLOTS as f32 / masters.len() as f32;
+    let step = SLOT_COUNT as f32 / masters.len() as f32;
     let (mut total, mut first) = (0.0f32, 0);
     for (place, (index, _)) in masters.iter().enumerate() {
         total += step;
-        let end =
-            if place + 1 == masters.len() { SLOTS } else { ((total - 1.0).round() as usize + 1).clamp(first, SLOTS) };
+        let end = if place + 1 == masters.len() {
+            SLOT_COUNT
+        } else {
+            ((total - 1.0).round() as usize + 1).clamp(first, SLOT_COUNT)
+        };
         table[first..end].fill(*index);
         first = end;
     }
@@ -138,9 +146,10 @@ fn update(before: &Scenario, after: &mut Scenario) {
     if !is_redis {
         // Elsewhere a node that has been up has keys of its own, which no replica holds.
         let is_still_down = |node: &Node| node.down && before.node(node.name.as_str()).is_some_and(|was| was.down);
-        for node in after.nodes.iter_mut().filter(|node| node.replaced_by.is_some() && !is_still_down(node)) {
-            node.replaced_by = None;
-        }
+        after.nodes.change_where(
+            |node| node.stored.redis.replaced_by.is_some() && !is_still_down(node),
+            |node| node.stored.redis.replaced_by = None,
+        );
     }
     if before.nodes == after.nodes || !(is_redis || has_table(before)) {
         return;
@@ -162,10 +171,12 @@ fn update(before: &Scenario, after: &mut Scenario) {
     }
     let mut slots = vec![Vec::new(); after.nodes.len()];
     for (master, first, last) in runs(&table).filter(|run| run.0 != NodeIndex::NONE) {
-        slots[master.get()].push((first, last));
+        slots[master.get()].extend(SlotRange::new(first, last));
     }
-    for (node, slots) in after.nodes.iter_mut().zip(slots) {
-        node.slots = slots.into();
+    for (index, slots) in slots.into_iter().enumerate() {
+        if *after.nodes[index].stored.redis.slots != slots {
+            after.nodes[index].stored.redis.slots = slots.into();
+        }
     }
     if is_redis {
         let was_up = before.nodes.iter().zip(heirs).filter(|(was, _)| !was.down);
@@ -180,36 +191,42 @@ fn update(before: &Scenario, after: &mut Scenario) {
 fn fail_over(scenario: &mut Scenario, index: usize) {
     let master = &scenario.nodes[index];
     let is_free = |name: &&crate::scenario::Name| scenario.node(name.as_str()).is_none();
-    let Some(name) = master.standbys.iter().filter(|_| master.down).find(is_free).cloned() else { return };
+    let Some(name) = master.stored.redis.replicas.iter().filter(|_| master.down).find(is_free).cloned() else { return };
     let master = &mut scenario.nodes[index];
-    let mut heir = Node { weight: master.weight, slots: std::mem::take(&mut master.slots), ..Node::new(name.clone()) };
-    heir.standbys = std::mem::take(&mut master.standbys).into_iter().filter(|other| *other != name).collect();
-    master.replaced_by = Some(name);
+    let mut heir = Node { weight: master.weight, ..Node::new(name.clone()) };
+    heir.stored.redis.slots = std::mem::take(&mut master.stored.redis.slots);
+    heir.stored.redis.replicas =
+        std::mem::take(&mut master.stored.redis.replicas).into_iter().filter(|other| *other != name).collect();
+    master.stored.redis.replaced_by = Some(name);
     scenario.nodes.push(heir);
 }
 
 /// A master that recovers after a failover comes back as a replica of the one that took over.
 fn rejoin(scenario: &mut Scenario) {
-    let has_recovered = |node: &Node| !node.down && node.replaced_by.is_some();
-    while let Some(index) = scenario.nodes.iter().position(has_recovered) {
-        let heir = scenario.nodes[index].replaced_by.take().and_then(|heir| scenario.find(heir.as_str()).ok());
-        if let Some(heir) = heir.filter(|&heir| heir != index && scenario.nodes[index].slots.is_empty()) {
+    let has_recovered = |node: &Node| !node.down && node.stored.redis.replaced_by.is_some();
+    loop {
+        let Some(index) = scenario.nodes.iter().position(has_recovered) else { return };
+        let heir =
+            scenario.nodes[index].stored.redis.replaced_by.take().and_then(|heir| scenario.find(heir.as_str()).ok());
+        if let Some(heir) = heir.filter(|&heir| heir != index && scenario.nodes[index].stored.redis.slots.is_empty()) {
             let name = scenario.nodes[index].name.clone();
-            scenario.nodes[heir].standbys.push(name);
-            scenario.nodes.remove(index);
+            scenario.nodes[heir].stored.redis.replicas.push(name.clone());
+            scenario.nodes.retain(|node| node.name != name);
         }
     }
 }
 
 fn remark(before: &Scenario, after: &Scenario) -> Option<String> {
-    let took_over = after.nodes.iter().filter_map(|node| Some((node, node.replaced_by.as_ref()?)));
+    let took_over = after.nodes.iter().filter_map(|node| Some((node, node.stored.redis.replaced_by.as_ref()?)));
     if let Some((master, heir)) = took_over.into_iter().find(|(_, heir)| before.node(heir.as_str()).is_none()) {
         return Some(format!("{heir} was {}'s replica and already held its data.", master.name));
     }
-    let replicas = |scenario: &Scenario| scenario.nodes.iter().map(|node| node.standbys.len()).sum::<usize>();
+    let replicas =
+        |scenario: &Scenario| scenario.nodes.iter().map(|node| node.stored.redis.replicas.len()).sum::<usize>();
     if replicas(after) < replicas(before) && after.nodes.len() == before.nodes.len() {
         return Some("A replica that fails is struck from its master's list, and can no longer take over.".into());
     }
-    let dead = after.nodes.iter().find(|node| node.down && (!node.slots.is_empty() || !has_table(after)))?;
+    let dead =
+        after.nodes.iter().find(|node| node.down && (!node.stored.redis.slots.is_empty() || !has_table(after)))?;
     Some(format!("No replica took over from {}, so it keeps its slots.", dead.name))
 }

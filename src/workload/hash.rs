@@ -4,7 +4,14 @@ use crc::{CRC_16_XMODEM, CRC_32_ISO_HDLC, Crc, Table};
 use md5::{Digest, Md5};
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use crate::scenario::{HashFunction, HashType, Position, Scenario, Space};
+use crate::scenario::{
+    Position, Scenario, Space,
+    systems::{
+        cassandra::{TOKENS, token_position},
+        haproxy::{HashFunction, HashType},
+        redis::SLOTS,
+    },
+};
 
 /// The CRC-32 of zlib.
 pub static CRC32: Crc<u32, Table<16>> = Crc::<u32, Table<16>>::new(&CRC_32_ISO_HDLC);
@@ -30,8 +37,8 @@ impl KeyHash {
     pub fn space(self) -> Space {
         match self {
             Self::Xxh3 { space, .. } => space,
-            Self::RedisSlot => Space::SLOTS,
-            Self::CassandraToken => Space::TOKENS,
+            Self::RedisSlot => SLOTS,
+            Self::CassandraToken => TOKENS,
             Self::Ketama | Self::Crc32 | Self::Haproxy(_) => Space::BITS_32,
         }
     }
@@ -57,7 +64,7 @@ impl KeyHash {
         }
         match self {
             Self::Xxh3 { seed, space } => each(keys, out, |key| space.reduce(xxh3_64_with_seed(key, seed)).0),
-            Self::RedisSlot => each(keys, out, |key| Space::SLOTS.reduce(CRC16.checksum(hash_tag(key)).into()).0),
+            Self::RedisSlot => each(keys, out, |key| SLOTS.reduce(CRC16.checksum(hash_tag(key)).into()).0),
             Self::CassandraToken => each(keys, out, |key| token_position(murmur3_token(key)).0),
             Self::Ketama => each(keys, out, |key| md5_words(key)[0].into()),
             Self::Crc32 => each(keys, out, |key| CRC32.checksum(key).into()),
@@ -103,11 +110,6 @@ fn hash_tag(key: &[u8]) -> &[u8] {
         Some(&rest[..rest.iter().position(|&byte| byte == b'}')?])
     };
     tag().filter(|tag| !tag.is_empty()).unwrap_or(key)
-}
-
-/// Tokens are signed, so the lowest stands at the top of the ring.
-pub fn token_position(token: i64) -> Position {
-    Position(token.wrapping_sub(i64::MIN) as u64)
 }
 
 /// The first half of MurmurHash3 x64 128, as Cassandra computes it. No stock crate will do:

@@ -130,7 +130,7 @@ fn jump_is_stable_only_at_the_end_of_the_list() {
     assert_eq!(grown["movement"]["between_others"], 0);
     let before = Scenario { keys: Keys::generated(100_000), ..cluster(Strategy::Jump, 10, 1, 0) };
     let mut gap_filled = before.clone();
-    gap_filled.nodes.swap_remove(4);
+    gap_filled.nodes = [0, 1, 2, 3, 9, 5, 6, 7, 8].map(|place| before.nodes[place].clone()).into_iter().collect();
     let movement =
         Lab::default().measure(&Change::between(before.into(), gap_filled.into())).unwrap().movement.unwrap();
     assert_near(movement.moved as f64 / 1e5, 0.189, 0.01);
@@ -193,8 +193,8 @@ fn rendezvous_shares_follow_the_weights() {
 fn more_points_make_more_triple_failures_fatal() {
     let fatal = |vnodes, zones: usize| {
         let mut scenario = Scenario { replicas: 3, ..cluster(Strategy::Vnodes, 12, vnodes, 0) };
-        for (place, node) in scenario.nodes.iter_mut().enumerate().filter(|_| zones > 0) {
-            node.zone = Some(format!("z{}", place % zones).try_into().unwrap());
+        for place in (0..12).filter(|_| zones > 0) {
+            scenario.nodes[place].zone = Some(format!("z{}", place % zones).try_into().unwrap());
         }
         Lab::default().measure(&Change::none(scenario.into())).unwrap().copy_sets().unwrap()
     };

@@ -100,3 +100,15 @@ proptest! {
         prop_assert_eq!(movement.between_others.unwrap_or(0), 0);
     }
 }
+
+#[test]
+fn an_edit_shares_the_nodes_that_it_left_alone() {
+    for strategy in Rule::ALL {
+        // The first edit gives Redis its table of slots.
+        let start = Arc::new(Scenario { strategy: *strategy, ..Scenario::numbered(4).unwrap() });
+        let before = edited(&start, "add").unwrap();
+        let after = edited(&before, "zone node-2 east").unwrap();
+        let shared: Vec<bool> = before.nodes.iter().zip(after.nodes.iter()).map(|(a, b)| std::ptr::eq(a, b)).collect();
+        assert_eq!(shared, [true, false, true, true, true], "{strategy}");
+    }
+}

@@ -127,7 +127,7 @@ proptest! {
         let (now, workload) = (placement(&after), Workload::new(&after));
 
         let (mut flows, mut requests_moved, mut lost) = (BTreeMap::new(), 0, 0);
-        let is_dead = |name: &String| after.node(name).is_some_and(|node| node.down && node.replaced_by.is_none());
+        let is_dead = |name: &String| after.node(name).is_some_and(|node| node.down && node.stored.redis.replaced_by.is_none());
         for (key, (was, now)) in was.iter().zip(&now).enumerate() {
             let left: Vec<_> = was.iter().filter(|name| !now.contains(name)).collect();
             let gained: Vec<_> = now.iter().filter(|name| !was.contains(name)).collect();
@@ -143,7 +143,7 @@ proptest! {
         prop_assert_eq!((movement.moved, movement.requests_moved, movement.lost), (flows.values().sum(), requests_moved, lost));
 
         let [copies_before, copies] = [&was, &now].map(|side| side.concat().len() as f64);
-        let names: BTreeSet<&str> = before.nodes.iter().chain(&after.nodes).map(|node| node.name.as_str()).collect();
+        let names: BTreeSet<&str> = before.nodes.iter().chain(after.nodes.iter()).map(|node| node.name.as_str()).collect();
         let shifts: Vec<f64> = names.iter().map(|name| fair_share(&after, name) * copies - fair_share(&before, name) * copies_before).collect();
         let ideal = f64::midpoint(shifts.iter().map(|shift| shift.abs()).sum::<f64>(), shifts.iter().sum::<f64>().abs());
         prop_assert!((movement.ideal - ideal).abs() < 1e-6);

@@ -156,8 +156,8 @@ fn give_tokens(node: &mut Node, listing: &Listing, usual: usize, vnodes: usize) 
     // A lower weight keeps the first tokens, which must not all lie on one side of the ring.
     tokens.sort_by_key(|&token| scramble(token as u64));
     node.weight = (tokens.len() as f64 / usual as f64).try_into()?;
-    node.num_tokens = (usual != vnodes).then_some(usual as u32);
-    node.tokens = tokens.into();
+    node.stored.cassandra.num_tokens = (usual != vnodes).then_some(usual as u32);
+    node.stored.cassandra.tokens = tokens.into();
     Ok(())
 }
 

@@ -3,7 +3,10 @@
 use std::rc::Rc;
 
 use super::{Result, Text};
-use crate::scenario::{Decimal, HashFunction, HashType, Limit, Name, Node, Scenario, Strategy};
+use crate::scenario::{
+    Decimal, Limit, Name, Node, Scenario, Strategy,
+    systems::haproxy::{HashFunction, HashType},
+};
 
 const SECTIONS: &[&str] = &[
     "global",
@@ -185,7 +188,7 @@ fn apply_options(text: &Text, options: &[&str], node: &mut Node) -> Result<()> {
         match option {
             "weight" => node.weight = text.weight(value()?, 0..=256)?,
             "id" => {
-                node.id =
+                node.stored.haproxy.id =
                     Some(value()?.parse().map_err(|_| text.fault_in(option, "expected a whole number after id"))?);
             }
             "disabled" | "enabled" => node.down = option == "disabled",

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::{Result, Text};
-use crate::scenario::{Name, Scenario, Space, Strategy};
+use crate::scenario::{Name, Scenario, Strategy, systems::redis::SlotRange};
 
 pub(super) fn read(text: &Text) -> Result<Scenario> {
     let (mut masters, mut ids, mut standbys) = (Vec::new(), Vec::new(), HashMap::<&str, Vec<Name>>::new());
@@ -27,7 +27,7 @@ pub(super) fn read(text: &Text) -> Result<Scenario> {
             .collect::<Result<_>>()?;
         if has("master") && !(slots.is_empty() && (has("noaddr") || has("handshake"))) {
             let node = text.add_node(&mut masters, address)?;
-            (node.down, node.slots) = (is_down, slots.into());
+            (node.down, node.stored.redis.slots) = (is_down, slots.into());
             ids.push(id);
         } else if !slots.is_empty() {
             return Err(text.fault_in(flags, "only a master can have slots"));
@@ -38,28 +38,30 @@ pub(super) fn read(text: &Text) -> Result<Scenario> {
                 .push(Name::new(address).map_err(|error| text.fault_in(address, error))?);
         }
     }
-    if !masters.is_empty() && masters.iter().all(|node| node.slots.is_empty()) {
+    if !masters.is_empty() && masters.iter().all(|node| node.stored.redis.slots.is_empty()) {
         return Err(text.fault("no master has any slots, so the cluster holds no keys"));
     }
     let mut masters: Vec<_> = masters.into_iter().zip(ids).collect();
     // The lines come in no useful order.
-    masters.sort_by_key(|(node, _)| (node.slots.is_empty(), node.slots.first().copied(), node.down, node.name.clone()));
+    masters.sort_by_key(|(node, _)| {
+        (node.stored.redis.slots.is_empty(), node.stored.redis.slots.first().copied(), node.down, node.name.clone())
+    });
     let mut taken: HashSet<Name> = standbys.values().flatten().cloned().collect();
     for (node, id) in &mut masters {
         // A lost address is not unique, and a dead node's may have gone to another.
         if !taken.insert(node.name.clone()) {
             node.name = Name::new(&format!("{}/{}", node.name.as_str(), &id[..id.floor_char_boundary(8)]))?;
         }
-        node.standbys = standbys.remove(id).unwrap_or_default();
-        node.standbys.sort();
+        node.stored.redis.replicas = standbys.remove(id).unwrap_or_default();
+        node.stored.redis.replicas.sort();
     }
-    let nodes = masters.into_iter().map(|(node, _)| node).collect();
+    let nodes = masters.into_iter().map(|(node, _)| node);
     Ok(Scenario { title: "Redis Cluster".into(), strategy: Strategy::Redis, ..Scenario::new(nodes) })
 }
 
-fn slot_range(text: &Text, entry: &str) -> Result<(u16, u16)> {
+fn slot_range(text: &Text, entry: &str) -> Result<SlotRange> {
     let (first, last) = entry.split_once('-').unwrap_or((entry, entry));
     let range = first.parse().ok().zip(last.parse().ok());
-    let range = range.filter(|&(first, last): &(u16, u16)| first <= last && u64::from(last) <= Space::SLOTS.last().0);
+    let range = range.and_then(|(first, last)| SlotRange::new(first, last).ok());
     range.ok_or_else(|| text.fault_in(entry, "expected a slot, or a range of them, within 0-16383"))
 }

@@ -1,0 +1,81 @@
+//! A scenario's list of nodes.
+
+use std::{
+    ops::{Index, IndexMut},
+    sync::Arc,
+};
+
+use super::Node;
+
+/// Nodes in list order. A clone shares them, and changing a node copies that node alone,
+/// so the scenarios of a history share every node that the edits left alone.
+///
+/// As with a `Vec`, indexing past the end panics, and [`Self::get`] does not.
+#[derive(Clone, Debug, Default)]
+pub struct Nodes(Vec<Arc<Node>>);
+
+impl Nodes {
+    /// How many nodes there are.
+    pub fn len(&self) -> usize {
+        self.0.len()
+    }
+
+    /// Whether there is no node.
+    pub fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    /// The node at `index`, if the list is that long.
+    pub fn get(&self, index: usize) -> Option<&Node> {
+        self.0.get(index).map(Arc::as_ref)
+    }
+
+    /// Each node, in order.
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Node> + ExactSizeIterator + Clone {
+        self.0.iter().map(Arc::as_ref)
+    }
+
+    /// Adds `node` at the end.
+    pub fn push(&mut self, node: Node) {
+        self.0.push(Arc::new(node));
+    }
+
+    /// Drops the nodes for which `keep` is false.
+    pub fn retain(&mut self, mut keep: impl FnMut(&Node) -> bool) {
+        self.0.retain(|node| keep(node));
+    }
+
+    /// Changes the nodes for which `wants_change` is true. The others stay shared.
+    pub fn change_where(&mut self, wants_change: impl Fn(&Node) -> bool, mut change: impl FnMut(&mut Node)) {
+        for node in self.0.iter_mut().filter(|node| wants_change(node)) {
+            change(Arc::make_mut(node));
+        }
+    }
+}
+
+impl PartialEq for Nodes {
+    fn eq(&self, other: &Self) -> bool {
+        // Most nodes are shared, and so need no comparing.
+        self.len() == other.len() && self.0.iter().zip(&other.0).all(|(a, b)| Arc::ptr_eq(a, b) || a == b)
+    }
+}
+
+impl Index<usize> for Nodes {
+    type Output = Node;
+
+    fn index(&self, index: usize) -> &Node {
+        &self.0[index]
+    }
+}
+
+impl IndexMut<usize> for Nodes {
+    fn index_mut(&mut self, index: usize) -> &mut Node {
+        Arc::make_mut(&mut self.0[index])
+    }
+}
+
+impl FromIterator<Node> for Nodes {
+    fn from_iter<I: IntoIterator<Item = Node>>(nodes: I) -> Self {
+        Self(nodes.into_iter().map(Arc::new).collect())
+    }
+}

@@ -1,0 +1,35 @@
+//! Groups of nodes that can fail together.
+
+use std::collections::HashMap;
+
+use super::{Name, NodeIndex, Nodes};
+
+/// Nodes that can fail together. Equal names in two datacenters are two zones.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Zone {
+    pub name: Name,
+    pub dc: Option<Name>,
+    /// The name, with the datacenter in front (`east/rack1`) where there are several.
+    pub label: String,
+    pub members: Vec<NodeIndex>,
+}
+
+impl Zone {
+    pub(super) fn all_of(nodes: &Nodes, several_dcs: bool) -> Vec<Self> {
+        let mut zones: Vec<Self> = Vec::new();
+        let mut places = HashMap::new();
+        for (index, node) in nodes.iter().enumerate() {
+            let Some(name) = &node.zone else { continue };
+            let place = *places.entry((&node.dc, name)).or_insert_with(|| {
+                let label = match &node.dc {
+                    Some(dc) if several_dcs => format!("{dc}/{name}"),
+                    _ => name.to_string(),
+                };
+                zones.push(Self { name: name.clone(), dc: node.dc.clone(), label, members: Vec::new() });
+                zones.len() - 1
+            });
+            zones[place].members.push(NodeIndex::new(index));
+        }
+        zones
+    }
+}

@@ -113,7 +113,7 @@ impl<'a> PlacementPair<'a> {
     fn shared_arc_ends(self, sorted: &SortedPositions) -> Option<Vec<Position>> {
         let ends = |side: &Placement| {
             let suits = side.layout.hash == sorted.hash && !side.is_capped();
-            (suits && side.layout.table().0 <= side.workload.count()).then(|| side.layout.arc_ends())?
+            (suits && side.layout.table_size() <= side.workload.count()).then(|| side.layout.arc_ends())?
         };
         let mut shared = [ends(self.before)?, ends(self.after)?, vec![sorted.hash.space().last()]].concat();
         // A stable sort merges sorted runs in one pass.

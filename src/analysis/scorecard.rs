@@ -56,7 +56,7 @@ impl Lab {
             double_weight: lab.double_weight(scenario)?,
             worst_failure: lab.worst_failure(measurement)?,
             lookup_steps: lab.lookup_steps(measurement)?,
-            table_size: measurement.layout.table().0,
+            table_size: measurement.layout.table_size(),
         })
     }
 

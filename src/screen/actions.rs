@@ -155,7 +155,7 @@ impl Explorer {
         };
         let zoom = self.focus.zoom.unwrap_or_else(|| Zoom { centre: start(), level: 0 });
         // Past this, a stretch would hold next to nothing.
-        let things = (measurement.keys + measurement.layout.table().0 as u64) as f64;
+        let things = (measurement.keys + measurement.layout.table_size() as u64) as f64;
         let has_depth = zoom.width() * things.min(space.size() as f64 / 4.0) > 2.0 || zoom.level == 0;
         let level = if closer { zoom.level + u32::from(has_depth) } else { zoom.level.saturating_sub(1) };
         (self.focus.zoom, self.focus.view) = ((level > 0).then_some(Zoom { level, ..zoom }), View::Explore);

@@ -2,55 +2,28 @@
 
 use std::sync::OnceLock;
 
-use super::{Points, Step, Stop, Trace, order::Order, spill::Bound, trace::Observer};
+use super::{
+    capacity::CapRule,
+    order::{EntryIndex, Order},
+    points::Points,
+    registry,
+    rule::{Parts, Rule},
+    trace::{Observer, Step, Trace},
+};
 use crate::{
     scenario::{NodeIndex, Position, Result, Scenario, Space},
     workload::KeyHash,
 };
 
-/// The part of a layout that differs between strategies.
-pub(super) trait Rule: Send + Sync {
-    /// The stop at which a key at `position` lands.
-    fn find(&self, position: Position, observer: Observer) -> Stop;
-
-    fn find_all(&self, positions: &[Position], stops: &mut [Stop]) {
-        for (stop, &position) in stops.iter_mut().zip(positions) {
-            *stop = self.find(position, None);
-        }
-    }
-
-    /// Fills `holders` for a key that landed at `stop`, for a rule that ranks nodes anew for each key.
-    fn copies(&self, _position: Position, stop: Stop, order: &Order, holders: &mut [NodeIndex]) {
-        holders.copy_from_slice(order.holders(stop));
-    }
-
-    /// The nodes' points, if they have any.
-    fn points(&self) -> Option<&Points> {
-        None
-    }
-
-    /// Sorted positions such that all keys after one, up to and including the next, are placed alike.
-    fn arc_ends(&self) -> Option<Vec<Position>> {
-        None
-    }
-
-    /// What the stops are, in the plural.
-    fn stop_noun(&self) -> &'static str;
-}
-
 /// The rule when no node can take a key.
 struct Nowhere;
 
 impl Rule for Nowhere {
-    fn find(&self, _position: Position, observer: Observer) -> Stop {
+    fn find(&self, _position: Position, observer: Observer) -> EntryIndex {
         if let Some(trace) = observer {
             trace.note(0, Step::new("find", "no node can take a key".into()));
         }
         0
-    }
-
-    fn stop_noun(&self) -> &'static str {
-        "nodes"
     }
 }
 
@@ -59,7 +32,7 @@ impl Rule for Nowhere {
 pub struct RingArc {
     pub from: Position,
     pub to: Position,
-    pub stop: Stop,
+    pub entry: EntryIndex,
 }
 
 impl RingArc {
@@ -74,13 +47,13 @@ pub struct Layout {
     pub hash: KeyHash,
     pub(super) rule: Box<dyn Rule>,
     pub(super) order: Order,
-    pub(super) bound: Option<Bound>,
+    pub(super) caps: Option<Box<dyn CapRule>>,
     node_count: usize,
-    survey: OnceLock<Survey>,
+    summary: OnceLock<ArcSummary>,
 }
 
 /// What takes a pass over the arcs to know.
-struct Survey {
+struct ArcSummary {
     shares: Option<Vec<f64>>,
     homes: Vec<Option<Position>>,
 }
@@ -88,25 +61,17 @@ struct Survey {
 impl Layout {
     /// Costs a sort of the points, and memory in proportion to points × copies.
     pub fn new(scenario: &Scenario) -> Result<Self> {
-        super::check(scenario)?;
-        let built = (super::of(scenario.strategy).build)(scenario);
-        Ok(built.unwrap_or_else(|| Self::with(scenario, Nowhere, Vec::new())))
-    }
-
-    /// `rule`, whose stops belong to the nodes of `order` in turn.
-    pub(super) fn with(scenario: &Scenario, rule: impl Rule + 'static, order: Vec<NodeIndex>) -> Self {
-        Self {
-            hash: super::hash_of(scenario),
-            rule: Box::new(rule),
-            order: Order::new(order, scenario),
-            bound: None,
+        registry::check(scenario)?;
+        let spec = registry::of(scenario.strategy);
+        let Parts { rule, table, caps } = (spec.build)(scenario).unwrap_or_else(|| Parts::new(Nowhere, Vec::new()));
+        Ok(Self {
+            hash: (spec.hash)(scenario),
+            rule,
+            order: Order::new(table, scenario, spec.copies_per_dc),
+            caps,
             node_count: scenario.nodes.len(),
-            survey: OnceLock::new(),
-        }
-    }
-
-    pub(super) fn bounded(self, bound: Option<Bound>) -> Self {
-        Self { bound, ..self }
+            summary: OnceLock::new(),
+        })
     }
 
     pub fn space(&self) -> Space {
@@ -125,20 +90,20 @@ impl Layout {
 
     /// Whether nodes have caps, so that a key's place depends on the keys before it.
     pub fn is_bounded(&self) -> bool {
-        self.bound.is_some()
+        self.caps.is_some()
     }
 
     pub fn caps_requests(&self) -> bool {
-        self.bound.as_ref().is_some_and(Bound::counts_requests)
+        self.caps.as_ref().is_some_and(|caps| caps.counts_requests())
     }
 
     pub fn points(&self) -> Option<&Points> {
         self.rule.points()
     }
 
-    /// The size of the table that a lookup reads, and what its entries are.
-    pub fn table(&self) -> (usize, &'static str) {
-        (self.order.len(), self.rule.stop_noun())
+    /// How many entries the table that a lookup reads has: points, nodes, ranges or whatever the strategy keeps.
+    pub fn table_size(&self) -> usize {
+        self.order.len()
     }
 
     /// The node that `position` goes to while no node is full.
@@ -148,12 +113,12 @@ impl Layout {
 
     /// The nodes of an arc's keys, owner first, while no node is full; empty if they are unplaced.
     pub fn holders(&self, arc: RingArc) -> &[NodeIndex] {
-        let holders = self.order.holders(arc.stop);
+        let holders = self.order.holders(arc.entry);
         if holders[0] == NodeIndex::NONE { &[] } else { holders }
     }
 
     /// Looks `position` up as if no node were full, and records how.
-    pub fn trace(&self, position: Position, trace: &mut Trace) -> Stop {
+    pub fn trace(&self, position: Position, trace: &mut Trace) -> EntryIndex {
         self.rule.find(position, Some(trace))
     }
 
@@ -168,28 +133,28 @@ impl Layout {
     pub fn arcs(&self) -> Option<impl Iterator<Item = RingArc>> {
         let ends = self.arc_ends()?;
         let mut from = *ends.last()?;
-        let arc = move |to| RingArc { from: std::mem::replace(&mut from, to), to, stop: self.rule.find(to, None) };
+        let arc = move |to| RingArc { from: std::mem::replace(&mut from, to), to, entry: self.rule.find(to, None) };
         Some(ends.into_iter().map(arc))
     }
 
     /// The part of the ring that each node owns, if there are arcs.
     pub fn ring_shares(&self) -> Option<&[f64]> {
-        self.survey().shares.as_deref()
+        self.summary().shares.as_deref()
     }
 
     /// Where a node stands on the ring: at its first point, or else in the middle of its longest arc.
     pub fn home(&self, node: NodeIndex) -> Option<Position> {
-        self.survey().homes[node.get()]
+        self.summary().homes[node.get()]
     }
 
-    fn survey(&self) -> &Survey {
-        self.survey.get_or_init(|| {
+    fn summary(&self) -> &ArcSummary {
+        self.summary.get_or_init(|| {
             let space = self.space();
             let mut homes = vec![None; self.node_count];
             let shares = self.arcs().map(|arcs| {
                 let (mut owned, mut longest) = (vec![0; self.node_count], vec![0; self.node_count]);
                 for arc in arcs {
-                    let Some(node) = self.order.owner(arc.stop).placed().map(NodeIndex::get) else { continue };
+                    let Some(node) = self.order.owner(arc.entry).placed().map(NodeIndex::get) else { continue };
                     let length = arc.length(space);
                     owned[node] += length;
                     if length > longest[node] {
@@ -199,13 +164,16 @@ impl Layout {
                 }
                 owned.into_iter().map(|owned: u128| owned as f64 / space.size() as f64).collect()
             });
-            Survey { shares, homes: self.points().map_or(homes, |points| points.firsts.clone()) }
+            ArcSummary { shares, homes: self.points().map_or(homes, |points| points.firsts.clone()) }
         })
     }
 }
 
 impl std::fmt::Debug for Layout {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        f.debug_struct("Layout").field("hash", &self.hash).field("table", &self.table()).finish_non_exhaustive()
+        f.debug_struct("Layout")
+            .field("hash", &self.hash)
+            .field("table_size", &self.table_size())
+            .finish_non_exhaustive()
     }
 }

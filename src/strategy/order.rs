@@ -1,24 +1,24 @@
-//! A layout's circular order of nodes, and the replica walk along it.
+//! A layout's table of nodes, read as a circle, and the walk along it that finds each key's further copies.
 
 use std::collections::HashMap;
 
 use crate::scenario::{NodeIndex, Scenario};
 
-/// A place in a layout's order. One past the last stands for "no node".
-pub type Stop = u32;
+/// A place in a layout's table: one point of a ring, one node of a list, one range. One past the last stands for "no node".
+pub type EntryIndex = u32;
 
-/// Each stop's holders, worked out once, so that no lookup walks in search of a rare zone.
-pub(super) struct Order {
+/// Each entry's holders, worked out once, so that no lookup walks in search of a rare zone.
+pub struct Order {
     pub copies: usize,
     pub domains: Domains,
-    /// `copies` nodes a stop, and a last row of `NONE`.
+    /// `copies` nodes an entry, and a last row of `NONE`.
     holders: Vec<NodeIndex>,
 }
 
 impl Order {
-    /// `nodes` has `NONE` at a stop that takes no keys.
-    pub fn new(mut nodes: Vec<NodeIndex>, scenario: &Scenario) -> Self {
-        let mut domains = Domains::new(scenario);
+    /// `nodes` has `NONE` at an entry that takes no keys.
+    pub fn new(mut nodes: Vec<NodeIndex>, scenario: &Scenario, copies_per_dc: bool) -> Self {
+        let mut domains = Domains::new(scenario, copies_per_dc);
         let mut walks = domains.walks(&nodes, scenario.replicas as usize);
         let copies = walks.iter().map(|walk| walk.wanted).sum::<usize>().max(1);
         domains.spread = walks.iter().map(|walk| walk.spread).sum();
@@ -26,7 +26,7 @@ impl Order {
             nodes.push(NodeIndex::NONE);
             return Self { copies, domains, holders: nodes };
         }
-        // A stop's walk is its own node and then the next stop's walk, so go backwards.
+        // An entry's walk is its own node and then the next entry's walk, so go backwards.
         // The first lap only learns what lies past the end.
         for node in nodes.iter().rev().filter_map(|node| node.placed()) {
             walks[domains.dcs[node.get()]].start_at(node, &domains);
@@ -49,13 +49,13 @@ impl Order {
     }
 
     #[inline]
-    pub fn owner(&self, stop: Stop) -> NodeIndex {
-        self.holders[stop as usize * self.copies]
+    pub fn owner(&self, entry: EntryIndex) -> NodeIndex {
+        self.holders[entry as usize * self.copies]
     }
 
     #[inline]
-    pub fn holders(&self, stop: Stop) -> &[NodeIndex] {
-        &self.holders[stop as usize * self.copies..][..self.copies]
+    pub fn holders(&self, entry: EntryIndex) -> &[NodeIndex] {
+        &self.holders[entry as usize * self.copies..][..self.copies]
     }
 
     /// The replica rule for a strategy that ranks nodes anew for each key. `holders` starts with the owner.
@@ -77,7 +77,7 @@ impl Order {
 }
 
 /// Each node's zone and datacenter, as numbers.
-pub(super) struct Domains {
+pub struct Domains {
     zones: Vec<usize>,
     /// All 0, unless the strategy keeps copies per datacenter.
     dcs: Vec<usize>,
@@ -87,7 +87,7 @@ pub(super) struct Domains {
 }
 
 impl Domains {
-    pub fn new(scenario: &Scenario) -> Self {
+    pub fn new(scenario: &Scenario, copies_per_dc: bool) -> Self {
         // A node with no zone is a zone of its own.
         let mut zones: Vec<usize> = (0..scenario.nodes.len()).collect();
         for zone in scenario.zones() {
@@ -95,11 +95,11 @@ impl Domains {
                 zones[member.get()] = zone.members[0].get();
             }
         }
-        let per_dc = super::of(scenario.strategy).copies_per_dc;
+
         let mut numbers = HashMap::new();
         let number = |node: &crate::scenario::Node| {
             let next = numbers.len();
-            if per_dc { *numbers.entry(node.dc.clone()).or_insert(next) } else { 0 }
+            if copies_per_dc { *numbers.entry(node.dc.clone()).or_insert(next) } else { 0 }
         };
         let dcs = scenario.nodes.iter().map(number).collect();
         Self { zones, dcs, dc_count: numbers.len().max(1), spread: 0 }
@@ -126,7 +126,7 @@ impl Domains {
     }
 }
 
-/// What a walk from some stop meets first.
+/// What a walk from some entry meets first.
 #[derive(Clone, Default)]
 struct Walk {
     wanted: usize,

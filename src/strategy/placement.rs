@@ -2,7 +2,12 @@
 
 use std::{collections::HashSet, ops::Range};
 
-use super::{Layout, Mark, Step, Stop, Trace, spill::Spill};
+use super::{
+    capacity::Capacity,
+    layout::Layout,
+    order::EntryIndex,
+    trace::{Mark, Step, Trace},
+};
 use crate::{
     scenario::{NodeIndex, Position, Result, number::grouped},
     workload::{BLOCK, KeyIndex, Progress, Workload, blocks},
@@ -17,15 +22,15 @@ pub struct Placement<'a> {
 }
 
 struct Capped {
-    stops: Vec<Stop>,
-    spill: Spill,
+    entries: Vec<EntryIndex>,
+    capacity: Box<dyn Capacity>,
 }
 
-/// Room to place one block of keys in, reused from block to block.
+/// Space to place one block of keys in, reused from block to block.
 #[derive(Default)]
 pub struct Block {
     pub positions: Vec<Position>,
-    stops: Vec<Stop>,
+    entries: Vec<EntryIndex>,
     /// [`Layout::copies`] nodes for each key, owner first; all `NONE` for an unplaced key.
     pub holders: Vec<NodeIndex>,
 }
@@ -44,36 +49,34 @@ impl<'a> Placement<'a> {
         progress: &Progress,
         mut follow: impl FnMut(KeyIndex, &[NodeIndex]),
     ) -> Result<Self> {
-        let Some(bound) = &layout.bound else { return Ok(Self::uncapped(layout, workload)) };
+        let Some(caps) = &layout.caps else { return Ok(Self::uncapped(layout, workload)) };
         let order = &layout.order;
-        let mut spill = Spill::new(bound, order, workload);
-        let mut stops = workload.map_blocks(layout.hash, progress, |_, positions, stops| {
-            layout.rule.find_all(positions, stops);
+        let mut capacity = caps.empty(order, workload);
+        let mut entries = workload.map_blocks(layout.hash, progress, |_, positions, entries| {
+            layout.rule.find_all(positions, entries);
         })?;
-        if bound.counts_requests() && !workload.requests.are_even() {
+        if caps.counts_requests() && !workload.requests.are_even() {
             // A key that nobody asks for stays at its start.
-            let starts = stops.clone();
+            let starts = entries.clone();
             let mut asked = vec![false; starts.len()];
             workload.requests.for_each(seed, progress, |key| {
-                let stop = spill.admit(order, starts[key]);
+                let entry = capacity.admit(order, starts[key]);
                 if !std::mem::replace(&mut asked[key], true) {
-                    stops[key] = stop;
+                    entries[key] = entry;
                 }
-                follow(key, order.holders(stop));
+                follow(key, order.holders(entry));
             })?;
         } else {
-            progress.begin(stops.len());
-            for block in blocks(0..stops.len()) {
-                for key in block {
-                    stops[key] = spill.admit(order, stops[key]);
-                    if bound.counts_requests() {
-                        follow(key, order.holders(stops[key]));
-                    }
+            progress.begin(entries.len());
+            for block in blocks(0..entries.len()) {
+                capacity.admit_all(order, &mut entries[block.clone()]);
+                if caps.counts_requests() {
+                    block.for_each(|key| follow(key, order.holders(entries[key])));
                 }
                 progress.advance(BLOCK)?;
             }
         }
-        Ok(Self { layout, workload, capped: Some(Capped { stops, spill }) })
+        Ok(Self { layout, workload, capped: Some(Capped { entries, capacity }) })
     }
 
     /// Where the keys would be if no node were ever full.
@@ -87,12 +90,12 @@ impl<'a> Placement<'a> {
 
     /// The most keys, or requests, that `node` may take.
     pub fn cap(&self, node: NodeIndex) -> Option<u64> {
-        self.capped.as_ref().map(|capped| capped.spill.cap(node))
+        self.capped.as_ref().map(|capped| capped.capacity.cap(node))
     }
 
     /// Each node's requests, if they were placed one by one and so do not follow their keys.
     pub fn spread_requests(&self) -> Option<&[u64]> {
-        self.capped.as_ref().filter(|_| self.layout.caps_requests()).map(|capped| &capped.spill.loads[..])
+        self.capped.as_ref().filter(|_| self.layout.caps_requests()).map(|capped| capped.capacity.loads())
     }
 
     /// Hashes and places `keys`.
@@ -104,23 +107,23 @@ impl<'a> Placement<'a> {
 
     /// Places the keys from `first` on, whose positions `block` has. Without caps, `first` does not matter.
     pub fn place_hashed(&self, first: KeyIndex, block: &mut Block) {
-        let Block { positions, stops, holders } = block;
+        let Block { positions, entries, holders } = block;
         let Layout { rule, order, .. } = self.layout;
-        let stops = if let Some(capped) = &self.capped {
-            &capped.stops[first..first + positions.len()]
+        let entries = if let Some(capped) = &self.capped {
+            &capped.entries[first..first + positions.len()]
         } else {
-            stops.resize(positions.len(), 0);
-            rule.find_all(positions, stops);
-            stops
+            entries.resize(positions.len(), 0);
+            rule.find_all(positions, entries);
+            entries
         };
         holders.resize(positions.len() * order.copies, NodeIndex::NONE);
         if order.copies == 1 {
-            for (owner, &stop) in holders.iter_mut().zip(stops) {
-                *owner = order.owner(stop);
+            for (owner, &entry) in holders.iter_mut().zip(entries) {
+                *owner = order.owner(entry);
             }
         } else {
-            for ((row, &stop), &position) in holders.chunks_exact_mut(order.copies).zip(stops).zip(&*positions) {
-                rule.copies(position, stop, order, row);
+            for ((row, &entry), &position) in holders.chunks_exact_mut(order.copies).zip(entries).zip(&*positions) {
+                rule.copies(position, entry, order, row);
             }
         }
     }
@@ -129,22 +132,22 @@ impl<'a> Placement<'a> {
     /// Returns its nodes, owner first; none if it is unplaced.
     pub fn trace(&self, key: Option<KeyIndex>, position: Position, trace: &mut Trace) -> Vec<NodeIndex> {
         let Layout { rule, order, .. } = self.layout;
-        let mut stop = self.layout.trace(position, trace);
-        if let Some(Capped { stops, spill }) = &self.capped {
-            let start = stop;
-            stop = key.map_or_else(|| spill.clone().admit(order, start), |key| stops[key]);
-            self.trace_spill(start, stop, trace);
+        let mut entry = self.layout.trace(position, trace);
+        if let Some(Capped { entries, capacity }) = &self.capped {
+            let start = entry;
+            entry = key.map_or_else(|| capacity.next_arrival(order, start), |key| entries[key]);
+            self.trace_spill(start, entry, trace);
         }
-        if order.owner(stop) == NodeIndex::NONE {
+        if order.owner(entry) == NodeIndex::NONE {
             return Vec::new();
         }
         let mut holders = vec![NodeIndex::NONE; order.copies];
-        rule.copies(position, stop, order, &mut holders);
+        rule.copies(position, entry, order, &mut holders);
         holders
     }
 
-    /// Every stop between where a key started and where it ended was full when it arrived.
-    fn trace_spill(&self, start: Stop, end: Stop, trace: &mut Trace) {
+    /// Every entry between where a key started and where it ended was full when it arrived.
+    fn trace_spill(&self, start: EntryIndex, end: EntryIndex, trace: &mut Trace) {
         const MOST_NAMED: usize = 3;
         let order = &self.layout.order;
         let Some(points) = self.layout.points().filter(|_| start != end) else { return };
@@ -153,7 +156,7 @@ impl<'a> Placement<'a> {
         }
         let passed = (end as usize + order.len() - start as usize) % order.len();
         let mut seen = HashSet::new();
-        let owners = (start as usize..).take(passed).map(|stop| order.owner((stop % order.len()) as Stop));
+        let owners = (start as usize..).take(passed).map(|entry| order.owner((entry % order.len()) as EntryIndex));
         let full: Vec<NodeIndex> = owners.filter(|&node| seen.insert(node)).collect();
         for &node in full.iter().take(MOST_NAMED) {
             let cap = self.cap(node).filter(|_| !self.layout.caps_requests());

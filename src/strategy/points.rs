@@ -1,68 +1,16 @@
-//! Points on a ring, and the search for the first one at or after a position.
+//! All the nodes' points on a ring.
 
 use std::ops::Range;
 
 use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 
-use super::{Layout, Mark, Step, Stop, Trace, layout::Rule, trace::Observer};
+use super::{
+    point::Point,
+    search::Search,
+    trace::{Mark, Observer, Step, Trace},
+};
 use crate::scenario::{Node, NodeIndex, Position, Scenario, Space};
-
-/// One of a node's places on the ring.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct Point {
-    pub position: Position,
-    pub node: NodeIndex,
-    /// Which of the node's points this is, from 0.
-    pub ordinal: u32,
-}
-
-/// Sorted positions, with a table on their top bits that answers most searches in one comparison.
-pub(super) struct Search {
-    /// Ends with a sentinel that no position exceeds.
-    positions: Vec<Position>,
-    /// For each bucket, how many positions lie before it.
-    starts: Vec<u32>,
-    shift: u32,
-}
-
-impl Search {
-    pub fn new(sorted: impl Iterator<Item = Position>, space: Space) -> Self {
-        let positions: Vec<Position> = sorted.chain([Position(u64::MAX)]).collect();
-        // Four buckets a position, until the table is too large for any cache to help.
-        let bucket_bits = (positions.len() * 4).min(1 << 24).next_power_of_two().ilog2();
-        let shift = (u64::BITS - space.last().0.leading_zeros()).saturating_sub(bucket_bits);
-        let mut starts = vec![0; (space.last().0 >> shift) as usize + 2];
-        for position in &positions[..positions.len() - 1] {
-            starts[(position.0 >> shift) as usize + 1] += 1;
-        }
-        for bucket in 1..starts.len() {
-            starts[bucket] += starts[bucket - 1];
-        }
-        Self { positions, starts, shift }
-    }
-
-    pub fn positions(&self) -> &[Position] {
-        &self.positions[..self.positions.len() - 1]
-    }
-
-    /// The index of the first position at or after `position`, wrapping to the start.
-    #[inline]
-    pub fn at_or_after(&self, position: Position) -> usize {
-        let bucket = (position.0 >> self.shift) as usize;
-        let mut index = self.starts[bucket] as usize;
-        index += usize::from(self.positions[index] < position);
-        if self.positions[index] < position {
-            index += self.positions[index..self.starts[bucket + 1] as usize].partition_point(|&p| p < position);
-        }
-        if index + 1 == self.positions.len() { 0 } else { index }
-    }
-
-    /// The comparisons that a plain binary search would take.
-    pub fn depth(&self) -> u64 {
-        self.positions.len().next_power_of_two().ilog2().into()
-    }
-}
 
 /// The points of all nodes, in ring order. There is at least one.
 pub struct Points {
@@ -84,6 +32,7 @@ impl Points {
     /// The points that `positions_of` gives each node. Those of a node that `is_on_ring` rejects only mark its home.
     pub(super) fn new<I: Iterator<Item = Position>>(
         scenario: &Scenario,
+        space: Space,
         ties: Ties,
         is_on_ring: impl Fn(&Node) -> bool,
         positions_of: impl Fn(NodeIndex) -> I,
@@ -110,7 +59,7 @@ impl Points {
         } else {
             packed.sort_unstable();
         }
-        let space = super::hash_of(scenario).space();
+
         (!packed.is_empty()).then(|| Self {
             search: Search::new(packed.iter().map(|point| Position((point >> 64) as u64)), space),
             nodes: packed.iter().map(|point| by_rank[(point >> 32) as u32 as usize]).collect(),
@@ -121,17 +70,11 @@ impl Points {
 
     /// `count` points for each live node: its pins, then hashes of its name.
     pub(super) fn hashed(scenario: &Scenario, count: impl Fn(&Node) -> u64) -> Option<Self> {
-        Self::new(scenario, Ties::ByName, Node::is_live, |index| {
+        Self::new(scenario, scenario.space(), Ties::ByName, Node::is_live, |index| {
             let node = &scenario.nodes[index.get()];
             let pins = node.at.iter().copied();
             pinned_then_hashed(node, pins, scenario.seed, scenario.space()).take(count(node).max(1) as usize)
         })
-    }
-
-    /// The layout in which a key belongs to the first point at or after it.
-    pub(super) fn into_layout(self, scenario: &Scenario) -> Layout {
-        let order = self.nodes.clone();
-        Layout::with(scenario, self, order)
     }
 
     pub fn count(&self) -> usize {
@@ -139,7 +82,7 @@ impl Points {
     }
 
     pub fn get(&self, index: usize) -> Point {
-        Point { position: self.search.positions[index], node: self.nodes[index], ordinal: self.ordinals[index] }
+        Point { position: self.search.positions()[index], node: self.nodes[index], ordinal: self.ordinals[index] }
     }
 
     pub fn iter(&self) -> impl Iterator<Item = Point> {
@@ -160,31 +103,18 @@ impl Points {
         let suffix = if several { format!("_{}", ordinal + 1) } else { String::new() };
         format!("{}{suffix} at {}", trace.name(node), trace.space.brief(position))
     }
-}
 
-impl Rule for Points {
+    /// The index of the first point at or after `position`.
     #[inline]
-    fn find(&self, position: Position, observer: Observer) -> Stop {
+    pub(super) fn find_clockwise(&self, position: Position, observer: Observer) -> usize {
         let index = self.search.at_or_after(position);
         if let Some(trace) = observer {
-            let end = self.search.positions[index];
+            let end = self.search.positions()[index];
             let wrapped = if end < position { ", past the top," } else { "" };
             let text = format!("clockwise{wrapped} to {}", self.describe(index, trace));
             trace.note(self.search.depth(), Step::new("walk", text).marked(Mark::Walk(position, end)));
         }
-        index as Stop
-    }
-
-    fn points(&self) -> Option<&Points> {
-        Some(self)
-    }
-
-    fn arc_ends(&self) -> Option<Vec<Position>> {
-        Some(self.search.positions().to_vec())
-    }
-
-    fn stop_noun(&self) -> &'static str {
-        "points"
+        index
     }
 }
 

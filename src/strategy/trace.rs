@@ -55,4 +55,4 @@ impl<'a> Trace<'a> {
 }
 
 /// `None` when keys are placed in bulk, and then the explaining compiles away.
-pub(super) type Observer<'a, 'b> = Option<&'a mut Trace<'b>>;
+pub type Observer<'a, 'b> = Option<&'a mut Trace<'b>>;

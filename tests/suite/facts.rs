@@ -138,7 +138,7 @@ fn jump_is_stable_only_at_the_end_of_the_list() {
 
 fn maglev_table(scenario: &Scenario) -> Vec<String> {
     let layout = Layout::new(scenario).unwrap();
-    (0..layout.table().0 as u64)
+    (0..layout.table_size() as u64)
         .map(|entry| scenario.nodes[layout.owner(Position(entry)).unwrap().get()].name.to_string())
         .collect()
 }

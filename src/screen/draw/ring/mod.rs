@@ -71,7 +71,7 @@ impl<'a> Ring<'a> {
 
     fn is_crowded(&self) -> bool {
         let measurement = self.measurement();
-        (self.has_arcs() && measurement.layout.table().0 > MOST_ARCS_IN_COLOUR)
+        (self.has_arcs() && measurement.layout.table_size() > MOST_ARCS_IN_COLOUR)
             || measurement.rows.len() > MOST_NODES_IN_COLOUR
     }
 

@@ -2,14 +2,16 @@
 //!
 //! Its rack rule takes the same nodes as the shared replica walk does in each datacenter.
 
-use super::{
-    Layout, Points, Spec, Weights,
-    points::{Ties, pinned_then_hashed},
-};
 use crate::{
     scenario::{
         Node, Scenario,
         systems::cassandra::{TOKENS, token_position},
+    },
+    strategy::{
+        points::{Points, Ties, pinned_then_hashed},
+        rule::Parts,
+        spec::Spec,
+        weights::Weights,
     },
     workload::KeyHash,
 };
@@ -25,7 +27,7 @@ pub const SPEC: Spec = Spec {
     why_others_move: "the copies of a range follow the racks, and those have changed",
     remark,
     hash: |_| KeyHash::CassandraToken,
-    stop_count: |scenario| scenario.nodes.iter().map(|node| token_count(scenario, node)).fold(0, u64::saturating_add),
+    table_size: |scenario| scenario.nodes.iter().map(|node| token_count(scenario, node)).fold(0, u64::saturating_add),
     build,
     ..Spec::PLAIN
 };
@@ -34,13 +36,13 @@ fn token_count(scenario: &Scenario, node: &Node) -> u64 {
     node.point_count(node.stored.cassandra.num_tokens.map_or(scenario.vnodes, u64::from))
 }
 
-fn build(scenario: &Scenario) -> Option<Layout> {
+fn build(scenario: &Scenario) -> Option<Parts> {
     let tokens = |index: crate::scenario::NodeIndex| {
         let node = &scenario.nodes[index.get()];
         let known = node.stored.cassandra.tokens.iter().copied().map(token_position);
         pinned_then_hashed(node, known, scenario.seed, TOKENS).take(token_count(scenario, node) as usize)
     };
-    Some(Points::new(scenario, Ties::ByName, |_| true, tokens)?.into_layout(scenario))
+    Points::new(scenario, TOKENS, Ties::ByName, |_| true, tokens).map(Parts::clockwise)
 }
 
 fn remark(before: &Scenario, after: &Scenario) -> Option<String> {

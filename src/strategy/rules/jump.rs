@@ -1,14 +1,21 @@
 //! Jump consistent hash (Lamping and Veach, 2014).
 
-use super::{Spec, Step, Stop, layout::Rule, modulo::over_list, trace::Observer};
-use crate::scenario::Position;
+use crate::{
+    scenario::Position,
+    strategy::{
+        order::EntryIndex,
+        rule::{Parts, Rule},
+        spec::Spec,
+        trace::{Observer, Step},
+    },
+};
 
 pub const SPEC: Spec = Spec {
     how: "The key jumps along the list; its last landing wins.",
     when: "Numbered shards that only grow or shrink at the end. Even, with no table.",
     used_by: "sharded stores, Guava",
     why_others_move: "jump numbers its nodes, and a gap in the middle renumbers every later one",
-    build: |scenario| over_list(scenario, Jump),
+    build: |scenario| Parts::over_list(scenario, Jump),
     ..Spec::PLAIN
 };
 
@@ -16,16 +23,16 @@ struct Jump(u64);
 
 /// The generator's next state, and the bucket that it jumps to from `bucket`.
 #[inline]
-fn jump(state: u64, bucket: Stop) -> (u64, f64) {
+fn jump(state: u64, bucket: EntryIndex) -> (u64, f64) {
     let state = state.wrapping_mul(2_862_933_555_777_941_757).wrapping_add(1);
     (state, f64::from(bucket + 1) * (f64::from(1u32 << 31) / f64::from((state >> 33) as u32 + 1)))
 }
 
 impl Rule for Jump {
-    fn find(&self, position: Position, observer: Observer) -> Stop {
+    fn find(&self, position: Position, observer: Observer) -> EntryIndex {
         let buckets = std::iter::successors(Some((position.0, 0)), |&(state, bucket)| {
             let (state, next) = jump(state, bucket);
-            (next < self.0 as f64).then_some((state, next as Stop))
+            (next < self.0 as f64).then_some((state, next as EntryIndex))
         });
         if let Some(trace) = observer {
             let path: Vec<String> = buckets.clone().map(|(_, bucket)| bucket.to_string()).collect();
@@ -36,23 +43,20 @@ impl Rule for Jump {
     }
 
     /// All keys jump once, then those still inside jump again. No branch depends on a key, so divisions overlap.
-    fn find_all(&self, positions: &[Position], stops: &mut [Stop]) {
-        let mut jumping: Vec<(u64, u32, Stop)> = positions.iter().zip(0..).map(|(p, key)| (p.0, key, 0)).collect();
+    fn find_all(&self, positions: &[Position], entries: &mut [EntryIndex]) {
+        let mut jumping: Vec<(u64, u32, EntryIndex)> =
+            positions.iter().zip(0..).map(|(p, key)| (p.0, key, 0)).collect();
         let count = self.0 as f64;
         while !jumping.is_empty() {
             let mut inside = 0;
             for place in 0..jumping.len() {
                 let (state, key, bucket) = jumping[place];
-                stops[key as usize] = bucket;
+                entries[key as usize] = bucket;
                 let (state, next) = jump(state, bucket);
-                jumping[inside] = (state, key, next as Stop);
+                jumping[inside] = (state, key, next as EntryIndex);
                 inside += usize::from(next < count);
             }
             jumping.truncate(inside);
         }
-    }
-
-    fn stop_noun(&self) -> &'static str {
-        "nodes"
     }
 }

@@ -2,8 +2,17 @@
 
 use std::{cmp::Reverse, collections::BinaryHeap};
 
-use super::{Layout, Spec, Step, Stop, Weights, layout::Rule, points::name_hashes, trace::Observer};
-use crate::scenario::{NodeIndex, Position, Scenario, number::grouped};
+use crate::{
+    scenario::{NodeIndex, Position, Scenario, number::grouped},
+    strategy::{
+        order::EntryIndex,
+        points::name_hashes,
+        rule::{Parts, Rule},
+        spec::Spec,
+        trace::{Observer, Step},
+        weights::Weights,
+    },
+};
 
 pub const SPEC: Spec = Spec {
     how: "Nodes take turns to fill a table; a key reads one entry.",
@@ -12,7 +21,7 @@ pub const SPEC: Spec = Spec {
     weights: Weights::Any,
     why_others_move: "the table is filled afresh, and entries fall to other nodes",
     remark,
-    stop_count: table_size,
+    table_size,
     build,
     ..Spec::PLAIN
 };
@@ -39,7 +48,7 @@ struct Claimant {
     weight: f64,
 }
 
-fn build(scenario: &Scenario) -> Option<Layout> {
+fn build(scenario: &Scenario) -> Option<Parts> {
     let size = table_size(scenario);
     let mut live: Vec<_> = scenario.live().collect();
     // Turns go by name, so that the order of the list changes nothing.
@@ -48,7 +57,7 @@ fn build(scenario: &Scenario) -> Option<Layout> {
         let hash = name_hashes(node, scenario.seed);
         Claimant { node: index, next: hash(0) % size, skip: hash(1) % (size - 1) + 1, weight: node.weight.get() }
     });
-    (!live.is_empty()).then(|| Layout::with(scenario, Table(size), fill(size, claimants.collect())))
+    (!live.is_empty()).then(|| Parts::new(Table(size), fill(size, claimants.collect())))
 }
 
 /// A node takes its nth turn at time n ÷ weight, so every node gets one entry and then its share.
@@ -56,16 +65,16 @@ fn fill(size: u64, mut claimants: Vec<Claimant>) -> Vec<NodeIndex> {
     let mut table = vec![NodeIndex::NONE; size as usize];
     // Nodes of one weight take their turns together, so equal nodes need no queue at all.
     claimants.sort_by(|a, b| b.weight.total_cmp(&a.weight));
-    let mut teams: Vec<&mut [Claimant]> =
+    let mut groups: Vec<&mut [Claimant]> =
         claimants.chunk_by_mut(|a, b| a.weight.total_cmp(&b.weight).is_eq()).collect();
     // The bits of non-negative floats sort as the floats do.
     let mut turns: BinaryHeap<Reverse<(u64, usize, u32)>> =
-        (0..teams.len()).map(|team| Reverse((0, team, 1))).collect();
+        (0..groups.len()).map(|group| Reverse((0, group, 1))).collect();
     let mut unclaimed = table.len();
     while unclaimed > 0
-        && let Some(Reverse((_, team, turn))) = turns.pop()
+        && let Some(Reverse((_, group, turn))) = turns.pop()
     {
-        for claimant in teams[team].iter_mut().take(unclaimed) {
+        for claimant in groups[group].iter_mut().take(unclaimed) {
             while table[claimant.next as usize] != NodeIndex::NONE {
                 claimant.next += claimant.skip;
                 claimant.next -= if claimant.next >= size { size } else { 0 };
@@ -73,7 +82,7 @@ fn fill(size: u64, mut claimants: Vec<Claimant>) -> Vec<NodeIndex> {
             table[claimant.next as usize] = claimant.node;
             unclaimed -= 1;
         }
-        turns.push(Reverse(((f64::from(turn) / teams[team][0].weight).to_bits(), team, turn + 1)));
+        turns.push(Reverse(((f64::from(turn) / groups[group][0].weight).to_bits(), group, turn + 1)));
     }
     table
 }
@@ -82,16 +91,12 @@ struct Table(u64);
 
 impl Rule for Table {
     #[inline]
-    fn find(&self, position: Position, observer: Observer) -> Stop {
+    fn find(&self, position: Position, observer: Observer) -> EntryIndex {
         let entry = position.0 % self.0;
         if let Some(trace) = observer {
             trace.note(1, Step::new("read", format!("position mod {} is entry {}", grouped(self.0), grouped(entry))));
         }
-        entry as Stop
-    }
-
-    fn stop_noun(&self) -> &'static str {
-        "entries"
+        entry as EntryIndex
     }
 }
 

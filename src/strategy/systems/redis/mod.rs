@@ -4,12 +4,12 @@
 
 use std::{cmp::Reverse, collections::HashMap};
 
-use super::{Layout, Spec, Weights, range::Ranges};
 use crate::{
     scenario::{
         Decimal, Error, Node, NodeIndex, Position, Result, Scenario, Strategy,
         systems::redis::{SLOT_COUNT, SLOTS, SlotRange},
     },
+    strategy::{ranges::Ranges, rule::Parts, spec::Spec, weights::Weights},
     workload::KeyHash,
 };
 
@@ -21,7 +21,7 @@ pub const SPEC: Spec = Spec {
     why_others_move: "a rebalance also evens out masters that were already unequal",
     remark,
     hash: |_| KeyHash::RedisSlot,
-    stop_count: |_| SLOT_COUNT as u64,
+    table_size: |_| SLOT_COUNT as u64,
     build,
     check_stored: check_table,
     update_stored: update,
@@ -31,10 +31,10 @@ pub const SPEC: Spec = Spec {
 /// Each slot's master.
 type Table = Vec<NodeIndex>;
 
-fn build(scenario: &Scenario) -> Option<Layout> {
+fn build(scenario: &Scenario) -> Option<Parts> {
     let table = stored(scenario).unwrap_or_else(|| create(scenario));
     let ranges: Vec<_> = runs(&table).map(|(node, _, last)| (Position(last.into()), node)).collect();
-    Ranges::layout(scenario, &ranges, SLOTS)
+    Ranges::parts(&ranges, SLOTS)
 }
 
 fn has_table(scenario: &Scenario) -> bool {

@@ -1,10 +1,15 @@
 //! nginx's `hash … consistent`.
 
-use super::{
-    Layout, Mark, Points, Spec, Step, Stop, Weights, layout::Rule, points::Ties, trace::Observer, whole_weights,
-};
 use crate::{
-    scenario::{Name, NodeIndex, Position, Scenario, limits},
+    scenario::{Name, NodeIndex, Position, Scenario, Space, limits},
+    strategy::{
+        order::EntryIndex,
+        points::{Points, Ties},
+        rule::{Parts, Rule},
+        spec::Spec,
+        trace::{Mark, Observer, Step},
+        weights::{Weights, whole_weights},
+    },
     workload::{KeyHash, hash::CRC32},
 };
 
@@ -14,7 +19,7 @@ pub const SPEC: Spec = Spec {
     used_by: "nginx, Pingora",
     weights: Weights::Whole { least: 1, most: limits::DECIMAL },
     hash: |_| KeyHash::Crc32,
-    stop_count: |scenario| POINTS_PER_WEIGHT * whole_weights(scenario, limits::DECIMAL).iter().sum::<u64>(),
+    table_size: |scenario| POINTS_PER_WEIGHT * whole_weights(scenario, limits::DECIMAL).iter().sum::<u64>(),
     build,
     ..Spec::PLAIN
 };
@@ -28,19 +33,19 @@ struct Nginx {
     down: Vec<bool>,
 }
 
-fn build(scenario: &Scenario) -> Option<Layout> {
+fn build(scenario: &Scenario) -> Option<Parts> {
     let weights = whole_weights(scenario, limits::DECIMAL);
     let chain_of = |index: NodeIndex| {
         chain(&scenario.nodes[index.get()].name).take((POINTS_PER_WEIGHT * weights[index.get()]) as usize)
     };
     let rule = Nginx {
-        points: Points::new(scenario, Ties::ByListOrder, |_| true, chain_of)?,
+        points: Points::new(scenario, Space::BITS_32, Ties::ByListOrder, |_| true, chain_of)?,
         down: scenario.nodes.iter().map(|node| node.down).collect(),
     };
     let taker =
         |index| if rule.is_kept(index) && !rule.is_down(index) { rule.points.nodes[index] } else { NodeIndex::NONE };
     let order = (0..rule.points.count()).map(taker).collect();
-    Some(Layout::with(scenario, rule, order))
+    Some(Parts::new(rule, order))
 }
 
 /// Each point is the CRC-32 of the host, a zero byte, the port and the point before it.
@@ -73,7 +78,7 @@ impl Nginx {
     }
 
     #[cold]
-    fn step_past_down(&self, first: usize, observer: Observer) -> Stop {
+    fn step_past_down(&self, first: usize, observer: Observer) -> EntryIndex {
         let count = self.points.count();
         let tries = (first..).map(|index| index % count).filter(|&index| self.is_kept(index)).take(TRIES);
         let found = tries.enumerate().find(|&(_, index)| !self.is_down(index));
@@ -82,19 +87,19 @@ impl Nginx {
             let Some((passed, index)) = found else {
                 let text = format!("{TRIES} points in a row are down, so nginx uses round robin");
                 trace.note(TRIES as u64, Step::new("down", text));
-                return count as Stop;
+                return count as EntryIndex;
             };
             let walk = Mark::Walk(self.points.get(first).position, self.points.get(index).position);
             let text = format!("{server} is down; on to {}", self.points.describe(index, trace));
             trace.note(passed as u64, Step::new("down", text).marked(walk));
         }
-        found.map_or(count, |(_, index)| index) as Stop
+        found.map_or(count, |(_, index)| index) as EntryIndex
     }
 }
 
 impl Rule for Nginx {
     #[inline]
-    fn find(&self, position: Position, mut observer: Observer) -> Stop {
+    fn find(&self, position: Position, mut observer: Observer) -> EntryIndex {
         let first = self.points.find(position, observer.as_deref_mut());
         if self.is_down(first as usize) { self.step_past_down(first as usize, observer) } else { first }
     }
@@ -105,9 +110,5 @@ impl Rule for Nginx {
 
     fn arc_ends(&self) -> Option<Vec<Position>> {
         self.points.arc_ends()
-    }
-
-    fn stop_noun(&self) -> &'static str {
-        "points"
     }
 }

@@ -1,8 +1,14 @@
 //! Multi-probe consistent hashing (Appleton and O'Reilly, 2015).
 
-use super::{Layout, Mark, Points, Spec, Step, Stop, layout::Rule, order::Order, trace::Observer};
 use crate::{
     scenario::{NodeIndex, Position, Scenario, Space},
+    strategy::{
+        order::{EntryIndex, Order},
+        points::Points,
+        rule::{Parts, Rule},
+        spec::Spec,
+        trace::{Mark, Observer, Step},
+    },
     workload::hash::scramble,
 };
 
@@ -23,10 +29,10 @@ struct MultiProbe {
     space: Space,
 }
 
-fn build(scenario: &Scenario) -> Option<Layout> {
+fn build(scenario: &Scenario) -> Option<Parts> {
     let points = Points::hashed(scenario, |_| 1)?;
     let order = points.nodes.clone();
-    Some(Layout::with(scenario, MultiProbe { points, space: scenario.space() }, order))
+    Some(Parts::new(MultiProbe { points, space: scenario.space() }, order))
 }
 
 impl MultiProbe {
@@ -42,7 +48,7 @@ impl MultiProbe {
 
 impl Rule for MultiProbe {
     #[inline]
-    fn find(&self, position: Position, observer: Observer) -> Stop {
+    fn find(&self, position: Position, observer: Observer) -> EntryIndex {
         let search = &self.points.search;
         let probes = self.probes(position);
         // Of equally close probes, the earliest wins.
@@ -62,20 +68,20 @@ impl Rule for MultiProbe {
             let text = format!("probe {}, at {from}, is the closest behind a node: {to}", winner + 1);
             trace.note(0, Step::new("walk", text).marked(walk));
         }
-        index as Stop
+        index as EntryIndex
     }
 
     /// Nodes rank by their distance from the closest probe, so a key's second copy is where it would go next.
-    fn copies(&self, position: Position, stop: Stop, order: &Order, holders: &mut [NodeIndex]) {
+    fn copies(&self, position: Position, entry: EntryIndex, order: &Order, holders: &mut [NodeIndex]) {
         // Whoever ranks high enough overall does so for its own closest probe too.
         let mut candidates = Vec::with_capacity(PROBES * holders.len());
         for probe in self.probes(position) {
-            for &node in order.holders(self.points.search.at_or_after(probe) as Stop) {
+            for &node in order.holders(self.points.search.at_or_after(probe) as EntryIndex) {
                 candidates
                     .extend(self.points.firsts[node.get()].map(|point| (self.space.distance(probe, point), node)));
             }
         }
-        holders[0] = order.owner(stop);
+        holders[0] = order.owner(entry);
         order.pick_copies(holders, |allows| {
             let closer = |best: (u64, NodeIndex), &next: &(u64, NodeIndex)| {
                 if (next.0 < best.0 || best.1 == NodeIndex::NONE) && allows(next.1) { next } else { best }
@@ -86,9 +92,5 @@ impl Rule for MultiProbe {
 
     fn points(&self) -> Option<&Points> {
         Some(&self.points)
-    }
-
-    fn stop_noun(&self) -> &'static str {
-        "points"
     }
 }

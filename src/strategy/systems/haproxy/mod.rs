@@ -1,13 +1,22 @@
 //! HAProxy's `hash-type consistent`.
 
+mod balance_factor;
+mod min_tree;
+
 use std::collections::{HashMap, HashSet};
 
-use super::{
-    Layout, Mark, Points, Spec, Step, Stop, Weights, layout::Rule, points::Ties, spill::Bound, trace::Observer,
-    whole_weights,
-};
+use balance_factor::BalanceFactor;
+
 use crate::{
     scenario::{Error, Limit, Node, NodeIndex, Position, Result, Scenario, Space},
+    strategy::{
+        order::EntryIndex,
+        points::{Points, Ties},
+        rule::{Parts, Rule},
+        spec::Spec,
+        trace::{Mark, Observer, Step},
+        weights::{Weights, whole_weights},
+    },
     workload::{KeyHash, hash::avalanche},
 };
 
@@ -19,7 +28,7 @@ pub const SPEC: Spec = Spec {
     heeds_limit: true,
     remark,
     hash: |scenario| KeyHash::Haproxy(scenario.hash_type),
-    stop_count: |scenario| POINTS_PER_WEIGHT * whole_weights(scenario, MOST_WEIGHT).iter().sum::<u64>(),
+    table_size: |scenario| POINTS_PER_WEIGHT * whole_weights(scenario, MOST_WEIGHT).iter().sum::<u64>(),
     build,
     check_stored: check_ids,
     ..Spec::PLAIN
@@ -55,9 +64,9 @@ fn check_ids(scenario: &Scenario) -> Result<()> {
     }
 }
 
-fn build(scenario: &Scenario) -> Option<Layout> {
+fn build(scenario: &Scenario) -> Option<Parts> {
     let (ids, mut weights) = (ids(scenario), whole_weights(scenario, MOST_WEIGHT));
-    let points = Points::new(scenario, Ties::ByListOrder, Node::is_live, |index: NodeIndex| {
+    let points = Points::new(scenario, SPACE, Ties::ByListOrder, Node::is_live, |index: NodeIndex| {
         let base = ids[index.get()].wrapping_mul((MOST_WEIGHT * POINTS_PER_WEIGHT) as u32);
         let count = (POINTS_PER_WEIGHT * weights[index.get()]) as u32;
         (0..count).map(move |ordinal| Position(avalanche(base.wrapping_add(ordinal)).into()))
@@ -65,12 +74,12 @@ fn build(scenario: &Scenario) -> Option<Layout> {
     for (weight, _) in weights.iter_mut().zip(scenario.nodes.iter()).filter(|(_, node)| node.down) {
         *weight = 0;
     }
-    let bound = match scenario.limit {
-        Limit::Requests(factor) => Some(Bound::Growing { factor, weights }),
-        Limit::Keys(_) | Limit::Factor(_) => None,
-    };
-    let order = points.nodes.clone();
-    Some(Layout::with(scenario, Nearest(points), order).bounded(bound))
+    let table = points.nodes.clone();
+    let parts = Parts::new(Nearest(points), table);
+    Some(match scenario.limit {
+        Limit::Requests(factor) => parts.capped(BalanceFactor { factor, weights }),
+        Limit::Keys(_) | Limit::Factor(_) => parts,
+    })
 }
 
 fn remark(before: &Scenario, after: &Scenario) -> Option<String> {
@@ -92,7 +101,7 @@ const SPACE: Space = Space::BITS_32;
 
 impl Rule for Nearest {
     #[inline]
-    fn find(&self, position: Position, observer: Observer) -> Stop {
+    fn find(&self, position: Position, observer: Observer) -> EntryIndex {
         let positions = self.0.search.positions();
         let next = self.0.search.at_or_after(position);
         let previous = next.checked_sub(1).unwrap_or(positions.len() - 1);
@@ -107,7 +116,7 @@ impl Rule for Nearest {
             let text = format!("{way} to the nearest point, {}", self.0.describe(index, trace));
             trace.note(self.0.search.depth() + 1, Step::new("walk", text).marked(walk));
         }
-        index as Stop
+        index as EntryIndex
     }
 
     fn points(&self) -> Option<&Points> {
@@ -121,9 +130,5 @@ impl Rule for Nearest {
         let mut ends: Vec<Position> = positions.iter().zip(positions.iter().cycle().skip(1)).map(halfway).collect();
         ends.sort();
         Some(ends)
-    }
-
-    fn stop_noun(&self) -> &'static str {
-        "points"
     }
 }

@@ -1,8 +1,13 @@
 //! Weighted ketama, as libmemcached builds it.
 
-use super::{Layout, Points, Spec, Weights, points::Ties, whole_weights};
 use crate::{
-    scenario::{Decimal, NodeIndex, Position, Scenario, limits},
+    scenario::{Decimal, NodeIndex, Position, Scenario, Space, limits},
+    strategy::{
+        points::{Points, Ties},
+        rule::Parts,
+        spec::Spec,
+        weights::{Weights, whole_weights},
+    },
     workload::{KeyHash, hash::md5_words},
 };
 
@@ -14,14 +19,14 @@ pub const SPEC: Spec = Spec {
     why_others_move: "ketama recounts every server's points from the total weight",
     remark,
     hash: |_| KeyHash::Ketama,
-    stop_count: |scenario| 160 * scenario.nodes.len() as u64,
+    table_size: |scenario| 160 * scenario.nodes.len() as u64,
     build,
     ..Spec::PLAIN
 };
 
 const DEFAULT_PORT: &str = "11211";
 
-fn build(scenario: &Scenario) -> Option<Layout> {
+fn build(scenario: &Scenario) -> Option<Parts> {
     let weights: Vec<u64> = whole_weights(scenario, limits::DECIMAL).into_iter().map(|weight| weight.max(1)).collect();
     let up = || scenario.nodes.iter().zip(&weights).filter(|(node, _)| !node.down);
     let (servers, total) = (up().count() as f32, up().map(|(_, weight)| weight).sum::<u64>().max(1) as f32);
@@ -36,7 +41,7 @@ fn build(scenario: &Scenario) -> Option<Layout> {
         let words = (0..digests).flat_map(move |digest| md5_words(format!("{label}-{digest}").as_bytes()));
         words.map(|word| Position(word.into()))
     };
-    Some(Points::new(scenario, Ties::ByListOrder, |node| !node.down, points)?.into_layout(scenario))
+    Points::new(scenario, Space::BITS_32, Ties::ByListOrder, |node| !node.down, points).map(Parts::clockwise)
 }
 
 fn remark(_before: &Scenario, after: &Scenario) -> Option<String> {

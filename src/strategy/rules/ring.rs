@@ -1,14 +1,16 @@
 //! The classic ring, with one point a node or many, and with or without caps.
 
-use super::{Layout, Points, Spec, Weights, spill::Bound};
-use crate::scenario::{Decimal, Node, Scenario};
+use crate::{
+    scenario::{Decimal, Node, Scenario},
+    strategy::{capacity::FixedCaps, points::Points, rule::Parts, spec::Spec, weights::Weights},
+};
 
 pub const RING: Spec = Spec {
     how: "One point a node; a key goes clockwise to the first.",
     when: "Little state matters more than even loads: a change touches one neighbour.",
     used_by: "Chord, early Cassandra",
     heeds_pins: true,
-    build,
+    build: |scenario| one_point_each(scenario).map(Parts::clockwise),
     ..Spec::PLAIN
 };
 
@@ -18,6 +20,7 @@ pub const BOUNDED: Spec = Spec {
     used_by: "Google Pub/Sub, Vimeo",
     heeds_limit: true,
     why_others_move: "keys that spill past full nodes push others on",
+    build: |scenario| Some(capped(one_point_each(scenario)?, scenario, |_| Decimal::ONE)),
     ..RING
 };
 
@@ -27,7 +30,8 @@ pub const VNODES: Spec = Spec {
     used_by: "Dynamo, Cassandra, ketama",
     weights: Weights::Any,
     heeds_vnodes: true,
-    stop_count: |scenario| scenario.live().map(|(_, node)| node.point_count(scenario.vnodes)).sum(),
+    table_size: |scenario| scenario.live().map(|(_, node)| node.point_count(scenario.vnodes)).sum(),
+    build: |scenario| points_by_weight(scenario).map(Parts::clockwise),
     ..RING
 };
 
@@ -37,18 +41,20 @@ pub const BOUNDED_VNODES: Spec = Spec {
     used_by: "HAProxy, Envoy",
     heeds_limit: true,
     why_others_move: BOUNDED.why_others_move,
+    build: |scenario| Some(capped(points_by_weight(scenario)?, scenario, |node| node.weight)),
     ..VNODES
 };
 
-fn build(scenario: &Scenario) -> Option<Layout> {
-    let spec = super::of(scenario.strategy);
-    let points =
-        Points::hashed(scenario, |node| if spec.heeds_vnodes { node.point_count(scenario.vnodes) } else { 1 })?;
-    let weight = |node: &Node| match spec.weights {
-        _ if !node.is_live() => Decimal::ZERO,
-        Weights::Ignored => Decimal::ONE,
-        _ => node.weight,
-    };
-    let bound = || Bound::Fixed { limit: scenario.limit, weights: scenario.nodes.iter().map(weight).collect() };
-    Some(points.into_layout(scenario).bounded(spec.heeds_limit.then(bound)))
+fn one_point_each(scenario: &Scenario) -> Option<Points> {
+    Points::hashed(scenario, |_| 1)
+}
+
+fn points_by_weight(scenario: &Scenario) -> Option<Points> {
+    Points::hashed(scenario, |node| node.point_count(scenario.vnodes))
+}
+
+/// A ring on which each live node's cap is in proportion to its `weight`.
+fn capped(points: Points, scenario: &Scenario, weight: fn(&Node) -> Decimal) -> Parts {
+    let weights = scenario.nodes.iter().map(|node| if node.is_live() { weight(node) } else { Decimal::ZERO });
+    Parts::clockwise(points).capped(FixedCaps { limit: scenario.limit, weights: weights.collect() })
 }

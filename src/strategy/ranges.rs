@@ -1,0 +1,39 @@
+//! The rule of the strategies that give each node whole ranges of the ring.
+
+use super::{
+    order::EntryIndex,
+    rule::{Parts, Rule},
+    search::Search,
+    trace::{Mark, Observer, Step},
+};
+use crate::scenario::{NodeIndex, Position, Space};
+
+/// Arcs that have owners but no points.
+pub struct Ranges(Search);
+
+impl Ranges {
+    /// `ranges` has each one's last position and node, in order, through the end of `space`.
+    pub fn parts(ranges: &[(Position, NodeIndex)], space: Space) -> Option<Parts> {
+        let rule = Self(Search::new(ranges.iter().map(|range| range.0), space));
+        let nodes: Vec<NodeIndex> = ranges.iter().map(|range| range.1).collect();
+        nodes.iter().any(|node| node.placed().is_some()).then(|| Parts::new(rule, nodes))
+    }
+}
+
+impl Rule for Ranges {
+    #[inline]
+    fn find(&self, position: Position, observer: Observer) -> EntryIndex {
+        let index = self.0.at_or_after(position);
+        if let Some(trace) = observer {
+            let ends = self.0.positions();
+            let first = index.checked_sub(1).map_or(Position(0), |previous| Position(ends[previous].0 + 1));
+            let text = format!("it lies in {} to {}", trace.space.brief(first), trace.space.brief(ends[index]));
+            trace.note(self.0.depth(), Step::new("range", text).marked(Mark::Walk(first, ends[index])));
+        }
+        index as EntryIndex
+    }
+
+    fn arc_ends(&self) -> Option<Vec<Position>> {
+        Some(self.0.positions().to_vec())
+    }
+}

@@ -1,0 +1,67 @@
+//! The list of strategies, and the questions about a scenario that its strategy's `Spec` answers.
+
+use super::{
+    order::Domains,
+    rules::{jump, maglev, modulo, multi_probe, range, rendezvous, ring},
+    spec::Spec,
+    systems::{cassandra, haproxy, memcached, nginx, redis},
+};
+use crate::{
+    scenario::{Result, Scenario, Strategy, limits},
+    workload::KeyHash,
+};
+
+/// The table of strategies.
+pub fn of(strategy: Strategy) -> &'static Spec {
+    match strategy {
+        Strategy::Modulo => &modulo::SPEC,
+        Strategy::Ring => &ring::RING,
+        Strategy::Bounded => &ring::BOUNDED,
+        Strategy::Vnodes => &ring::VNODES,
+        Strategy::BoundedVnodes => &ring::BOUNDED_VNODES,
+        Strategy::Range => &range::SPEC,
+        Strategy::Rendezvous => &rendezvous::SPEC,
+        Strategy::Jump => &jump::SPEC,
+        Strategy::Maglev => &maglev::SPEC,
+        Strategy::MultiProbe => &multi_probe::SPEC,
+        Strategy::Redis => &redis::SPEC,
+        Strategy::Cassandra => &cassandra::SPEC,
+        Strategy::Memcached => &memcached::SPEC,
+        Strategy::Haproxy => &haproxy::SPEC,
+        Strategy::Nginx => &nginx::SPEC,
+    }
+}
+
+/// Checks that `scenario` is sound and within the limits under its strategy, without placing anything.
+pub fn check(scenario: &Scenario) -> Result<()> {
+    scenario.validate()?;
+    Strategy::ALL.iter().try_for_each(|&strategy| (of(strategy).check_stored)(scenario))?;
+    let spec = of(scenario.strategy);
+    let entries = (spec.table_size)(scenario);
+    limits::POINTS.check(entries)?;
+    let copies = wanted_copies(scenario).min(scenario.nodes.len() as u64);
+    limits::POINT_COPIES.check(entries * copies)?;
+    limits::KEY_COPIES.check(scenario.keys.most() * copies)
+}
+
+/// How many copies of each key `scenario` asks for, over all its datacenters.
+pub fn wanted_copies(scenario: &Scenario) -> u64 {
+    scenario.replicas * Domains::new(scenario, of(scenario.strategy).copies_per_dc).dc_count as u64
+}
+
+/// How `scenario`'s strategy turns a key into a position.
+pub fn hash_of(scenario: &Scenario) -> KeyHash {
+    (of(scenario.strategy).hash)(scenario)
+}
+
+/// Whether `scenario` has several datacenters, each with a full set of copies.
+pub fn keeps_copies_apart(scenario: &Scenario) -> bool {
+    of(scenario.strategy).copies_per_dc && scenario.has_several_dcs()
+}
+
+/// Brings the stored tables of `after` up to date with the edit that made it from `before`.
+pub fn update_tables(before: &Scenario, after: &mut Scenario) {
+    for &strategy in Strategy::ALL {
+        (of(strategy).update_stored)(before, after);
+    }
+}

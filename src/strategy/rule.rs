@@ -1,0 +1,83 @@
+//! What a strategy must supply: a rule that turns a position into an entry of a table of nodes.
+
+use super::{
+    capacity::CapRule,
+    order::{EntryIndex, Order},
+    points::Points,
+    trace::Observer,
+};
+use crate::scenario::{NodeIndex, Position, Scenario};
+
+/// The part of a layout that differs between strategies.
+pub trait Rule: Send + Sync {
+    /// The entry at which a key at `position` lands.
+    fn find(&self, position: Position, observer: Observer) -> EntryIndex;
+
+    /// As `find` for a block of keys, for a rule that is faster in bulk.
+    fn find_all(&self, positions: &[Position], entries: &mut [EntryIndex]) {
+        for (entry, &position) in entries.iter_mut().zip(positions) {
+            *entry = self.find(position, None);
+        }
+    }
+
+    /// Fills `holders` for a key that landed at `entry`, for a rule that ranks nodes anew for each key.
+    fn copies(&self, _position: Position, entry: EntryIndex, order: &Order, holders: &mut [NodeIndex]) {
+        holders.copy_from_slice(order.holders(entry));
+    }
+
+    /// The nodes' points, if they have any.
+    fn points(&self) -> Option<&Points> {
+        None
+    }
+
+    /// Sorted positions such that all keys after one, up to and including the next, are placed alike.
+    fn arc_ends(&self) -> Option<Vec<Position>> {
+        None
+    }
+}
+
+/// What a strategy builds for one cluster. A `Layout` is made from it.
+pub struct Parts {
+    pub rule: Box<dyn Rule>,
+    /// The node of each entry that the rule can find; `NONE` at an entry that takes no keys.
+    pub table: Vec<NodeIndex>,
+    /// `None` if nodes are never full.
+    pub caps: Option<Box<dyn CapRule>>,
+}
+
+impl Parts {
+    pub fn new(rule: impl Rule + 'static, table: Vec<NodeIndex>) -> Self {
+        Self { rule: Box::new(rule), table, caps: None }
+    }
+
+    /// A key belongs to the first of `points` at or after it.
+    pub fn clockwise(points: Points) -> Self {
+        let table = points.nodes.clone();
+        Self::new(points, table)
+    }
+
+    /// The table is the live nodes in list order, and `rule` needs only their number. `None` if there are none.
+    pub fn over_list<R: Rule + 'static>(scenario: &Scenario, rule: fn(u64) -> R) -> Option<Self> {
+        let list: Vec<NodeIndex> = scenario.live().map(|(index, _)| index).collect();
+        (!list.is_empty()).then(|| Self::new(rule(list.len() as u64), list))
+    }
+
+    pub fn capped(self, caps: impl CapRule + 'static) -> Self {
+        Self { caps: Some(Box::new(caps)), ..self }
+    }
+}
+
+impl Rule for Points {
+    #[inline]
+    fn find(&self, position: Position, observer: Observer) -> EntryIndex {
+        self.find_clockwise(position, observer) as EntryIndex
+    }
+
+    fn points(&self) -> Option<&Points> {
+        Some(self)
+    }
+
+    fn arc_ends(&self) -> Option<Vec<Position>> {
+        Some(self.search.positions().to_vec())
+    }
+}

@@ -1,0 +1,34 @@
+//! The position mod the number of nodes.
+
+use crate::{
+    scenario::Position,
+    strategy::{
+        order::EntryIndex,
+        rule::{Parts, Rule},
+        spec::Spec,
+        trace::{Observer, Step},
+    },
+};
+
+pub const SPEC: Spec = Spec {
+    how: "Position mod the node count picks one from the list.",
+    when: "The number of nodes never changes. It is even, and as fast as can be.",
+    used_by: "hash tables, Kafka partitions",
+    why_others_move: "a new divisor changes almost every remainder",
+    build: |scenario| Parts::over_list(scenario, Modulo),
+    ..Spec::PLAIN
+};
+
+struct Modulo(u64);
+
+impl Rule for Modulo {
+    #[inline]
+    fn find(&self, position: Position, observer: Observer) -> EntryIndex {
+        let remainder = position.0 % self.0;
+        if let Some(trace) = observer {
+            let text = format!("{} mod {} = {remainder}; the list counts from 0", position.0, self.0);
+            trace.note(1, Step::new("divide", text));
+        }
+        remainder as EntryIndex
+    }
+}

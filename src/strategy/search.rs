@@ -1,0 +1,50 @@
+//! Finding the first of some sorted positions that is at or after another.
+
+use crate::scenario::{Position, Space};
+
+/// Sorted positions, with a table on their top bits that answers most searches in one comparison.
+pub struct Search {
+    /// Ends with a sentinel that no position exceeds.
+    positions: Vec<Position>,
+    /// For each bucket, how many positions lie before it.
+    starts: Vec<u32>,
+    shift: u32,
+}
+
+impl Search {
+    pub fn new(sorted: impl Iterator<Item = Position>, space: Space) -> Self {
+        let positions: Vec<Position> = sorted.chain([Position(u64::MAX)]).collect();
+        // Four buckets a position, until the table is too large for any cache to help.
+        let bucket_bits = (positions.len() * 4).min(1 << 24).next_power_of_two().ilog2();
+        let shift = (u64::BITS - space.last().0.leading_zeros()).saturating_sub(bucket_bits);
+        let mut starts = vec![0; (space.last().0 >> shift) as usize + 2];
+        for position in &positions[..positions.len() - 1] {
+            starts[(position.0 >> shift) as usize + 1] += 1;
+        }
+        for bucket in 1..starts.len() {
+            starts[bucket] += starts[bucket - 1];
+        }
+        Self { positions, starts, shift }
+    }
+
+    pub fn positions(&self) -> &[Position] {
+        &self.positions[..self.positions.len() - 1]
+    }
+
+    /// The index of the first position at or after `position`, wrapping to the start.
+    #[inline]
+    pub fn at_or_after(&self, position: Position) -> usize {
+        let bucket = (position.0 >> self.shift) as usize;
+        let mut index = self.starts[bucket] as usize;
+        index += usize::from(self.positions[index] < position);
+        if self.positions[index] < position {
+            index += self.positions[index..self.starts[bucket + 1] as usize].partition_point(|&p| p < position);
+        }
+        if index + 1 == self.positions.len() { 0 } else { index }
+    }
+
+    /// The comparisons that a plain binary search would take.
+    pub fn depth(&self) -> u64 {
+        self.positions.len().next_power_of_two().ilog2().into()
+    }
+}

@@ -43,13 +43,13 @@ impl Caption {
 fn ignored_edit(difference: &Difference) -> Option<(&'static str, Strategy)> {
     let Difference { before, after, .. } = difference;
     let spec = strategy::of(after.strategy);
-    let weighted = if spec.heeds_limit { Strategy::BoundedVnodes } else { Strategy::Vnodes };
+    let weighted = if spec.heeds_limit() { Strategy::BoundedVnodes } else { Strategy::Vnodes };
     if !difference.reweighted.is_empty() && spec.weights == Weights::Ignored {
         let why = if spec.heeds_pins { "gives each node one point, whatever its weight" } else { "ignores weights" };
         Some((why, weighted))
     } else if before.vnodes != after.vnodes && !spec.heeds_vnodes {
         Some(("takes no number of vnodes", weighted))
-    } else if before.limit != after.limit && !spec.heeds_limit {
+    } else if before.limit != after.limit && !spec.heeds_limit() {
         Some(("has no cap on loads", if spec.heeds_vnodes { Strategy::BoundedVnodes } else { Strategy::Bounded }))
     } else if !difference.repinned.is_empty() && !spec.heeds_pins {
         Some(("does not let you place a node", Strategy::Ring))

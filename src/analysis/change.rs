@@ -6,7 +6,10 @@ use std::{
 };
 
 use super::format::{counted, nodes};
-use crate::scenario::{Name, Node, Scenario};
+use crate::{
+    scenario::{Name, Node, Scenario},
+    strategy::hooks,
+};
 
 /// A cluster before and after some edits, or none.
 #[derive(Clone, Debug)]
@@ -73,8 +76,7 @@ impl<'a> Difference<'a> {
                 .map(|(_, now)| &now.name)
                 .collect()
         };
-        let heirs: HashSet<&Name> =
-            after.nodes.iter().filter_map(|node| node.stored.redis.replaced_by.as_ref()).collect();
+        let heirs: HashSet<&Name> = hooks::takeovers(after).iter().map(|takeover| takeover.successor).collect();
         let new = pairs.iter().filter(|(was, _)| was.is_none()).map(|(_, now)| &now.name);
         let (promoted, added) = new.partition(|name| heirs.contains(name));
         Self {
@@ -86,7 +88,7 @@ impl<'a> Difference<'a> {
             failed: those(|was, now| !was.down && now.down),
             recovered: those(|was, now| was.down && !now.down),
             reweighted: those(|was, now| was.weight != now.weight),
-            repinned: those(|was, now| was.at != now.at || was.stored.cassandra.tokens != now.stored.cassandra.tokens),
+            repinned: those(|was, now| !std::ptr::eq(was, now) && hooks::is_repinned(was, now)),
             rezoned: those(|was, now| was.zone != now.zone || was.dc != now.dc),
         }
     }

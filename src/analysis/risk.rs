@@ -10,7 +10,7 @@ use super::{
     format::{part, percent},
 };
 use crate::{
-    scenario::{Decimal, NodeIndex, Result, Scenario},
+    scenario::{Decimal, Node, NodeIndex, Result, Scenario},
     strategy::{self, Layout},
 };
 
@@ -46,10 +46,9 @@ impl Measurement {
 
     /// A new node whose points are only one of the draws that the real system might make.
     pub fn drawn_node(&self) -> Option<NodeIndex> {
-        let is_drawn = strategy::of(self.scenario().strategy).heeds_vnodes && !self.layout.hash.is_standard();
-        let new = self
-            .nodes()
-            .position(|(node, row)| is_drawn && row.was.is_none() && node.stored.cassandra.tokens.is_empty());
+        let is_drawn = strategy::of(self.scenario().strategy).draws_points;
+        let is_pinned = |node: &Node| strategy::hooks::is_repinned(&Node::new(node.name.clone()), node);
+        let new = self.nodes().position(|(node, row)| is_drawn && row.was.is_none() && !is_pinned(node));
         new.map(NodeIndex::new)
     }
 }

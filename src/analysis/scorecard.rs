@@ -63,7 +63,7 @@ impl Lab {
     fn what_if(&mut self, scenario: &Arc<Scenario>, edit: impl FnOnce(&mut Scenario)) -> Result<Measurement> {
         let mut after = Scenario::clone(scenario);
         edit(&mut after);
-        strategy::update_tables(scenario, &mut after);
+        strategy::hooks::after_edit(scenario, &mut after);
         self.measure(&Change::between(scenario.clone(), Arc::new(after)))
     }
 

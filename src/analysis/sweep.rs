@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     scenario::{Decimal, Error, Limit, Name, Node, Result, Scenario, Strategy, limits},
-    strategy,
+    strategy::{self, Caps, hooks},
 };
 
 /// The setting that a sweep varies.
@@ -51,7 +51,7 @@ impl Axis {
     /// `strategy` if this setting matters to it, and else the nearest one to which it does.
     fn heeded_by(self, strategy: Strategy) -> Strategy {
         let spec = strategy::of(strategy);
-        match (self, spec.heeds_vnodes, spec.heeds_limit) {
+        match (self, spec.heeds_vnodes, spec.heeds_limit()) {
             (Self::Vnodes, false, true) | (Self::Limit, true, false) => Strategy::BoundedVnodes,
             (Self::Vnodes, false, false) => Strategy::Vnodes,
             (Self::Limit, false, false) => Strategy::Bounded,
@@ -121,17 +121,9 @@ impl Plan {
         }
         let mut scenario = Scenario { strategy: axis.heeded_by(scene.strategy), ..scene.clone() };
         // A sweep is about the luck of the draw, so nothing stays where it was put.
-        scenario.nodes = scene
-            .live()
-            .map(|(_, node)| {
-                let mut fresh = unpinned(node, node.name.clone());
-                fresh.stored.haproxy = node.stored.haproxy.clone();
-                fresh
-            })
-            .collect();
-        // A real system bounds only requests.
-        let is_real_system = !strategy::hash_of(&scenario).is_standard();
-        if axis == Axis::Limit && is_real_system && !matches!(scene.limit, Limit::Requests(_)) {
+        scenario.nodes = scene.live().map(|(_, node)| hooks::unpinned(node)).collect();
+        let caps_only_requests = strategy::of(scenario.strategy).caps == Caps::RequestsOnly;
+        if axis == Axis::Limit && caps_only_requests && !matches!(scene.limit, Limit::Requests(_)) {
             scenario.limit = Limit::Requests(Decimal::ONE);
         }
         let present = match (axis, scene.limit) {
@@ -179,10 +171,9 @@ impl Plan {
         Ok(variant)
     }
 
-    /// Whether another seed can give another figure in a sweep of `scene`. A real system hashes without one.
+    /// Whether another seed can give another figure in a sweep of `scene`.
     pub fn varies_in(scene: &Scenario, axis: Axis) -> bool {
-        let spec = strategy::of(axis.heeded_by(scene.strategy));
-        (spec.hash)(scene).is_standard() || spec.heeds_vnodes
+        strategy::of(axis.heeded_by(scene.strategy)).heeds_seed
     }
 
     pub fn varies(&self) -> bool {
@@ -211,6 +202,19 @@ impl Plan {
         }
     }
 
+    /// What theory expects at `value`, where there is a formula for it.
+    fn expected(&self, value: f64) -> Option<f64> {
+        // Cutting a mixed cluster down can leave equal nodes, but a curve should not begin and break off.
+        let variant = self.variant(value, 0).ok().filter(|_| theory::is_textbook(&self.scenario))?;
+        let caps_requests = strategy::of(variant.strategy).heeds_limit() && matches!(variant.limit, Limit::Requests(_));
+        match self.figure {
+            SweepFigure::Moved => theory::moved_by_join(&variant),
+            // A cap on requests says nothing of a peak of keys.
+            SweepFigure::Peak if caps_requests && self.metric() != Metric::Requests => None,
+            SweepFigure::Peak => theory::peak(&variant),
+        }
+    }
+
     pub fn summarise(&self, runs: &[Run]) -> Vec<Percentiles> {
         let point = |(place, &value): (usize, &f64)| {
             let mut figures: Vec<f64> = runs.iter().filter_map(|run| run[place]).collect();
@@ -225,7 +229,7 @@ impl Plan {
                 median: tenths(5),
                 p90: tenths(9),
                 max: tenths(10),
-                theory: theory::expected(self, value),
+                theory: self.expected(value),
             })
         };
         self.values.iter().enumerate().filter_map(point).collect()
@@ -278,10 +282,6 @@ impl Plan {
     }
 }
 
-fn unpinned(node: &Node, name: Name) -> Node {
-    Node { weight: node.weight, zone: node.zone.clone(), dc: node.dc.clone(), ..Node::new(name) }
-}
-
 /// `scenario` with `more` nodes, which copy the weights and zones of its own in turn.
 fn grown(scenario: &Scenario, more: usize) -> Result<Scenario> {
     limits::NODES.check((scenario.nodes.len() + more) as u64)?;
@@ -291,7 +291,12 @@ fn grown(scenario: &Scenario, more: usize) -> Result<Scenario> {
     for (model, name) in
         scenario.nodes.iter().cycle().zip(names.filter(|name| !taken.contains(name.as_str()))).take(more)
     {
-        grown.nodes.push(unpinned(model, Name::new(&name)?));
+        grown.nodes.push(Node {
+            weight: model.weight,
+            zone: model.zone.clone(),
+            dc: model.dc.clone(),
+            ..Node::new(Name::new(&name)?)
+        });
     }
     Ok(grown)
 }
@@ -312,7 +317,7 @@ impl Lab {
                     return Ok(lab.measure(&Change::none(before))?.peak(plan.metric()));
                 }
                 let Ok(mut after) = grown(&before, 1) else { return Ok(None) };
-                strategy::update_tables(&before, &mut after);
+                hooks::after_edit(&before, &mut after);
                 let movement = lab.measure(&Change::between(before, Arc::new(after)))?.movement;
                 Ok(movement.map(|movement| movement.part(movement.moved as f64)))
             };

@@ -65,11 +65,10 @@ impl RowMap {
         };
         let rows_before = before.nodes.iter().map(|node| &node.name).map(row).collect();
         let is_up = |name: &Name| rows.get(name).is_some_and(|row| !after.nodes[row.get()].down);
-        let mut dead: Vec<_> = after
-            .nodes
-            .iter()
-            .map(|node| node.down && !node.stored.redis.replaced_by.as_ref().is_some_and(is_up))
-            .collect();
+        let mut dead: Vec<_> = after.nodes.iter().map(|node| node.down).collect();
+        for takeover in strategy::hooks::takeovers(after).iter().filter(|takeover| is_up(takeover.successor)) {
+            dead[rows[takeover.failed].get()] = false;
+        }
         dead.resize(if dead.contains(&true) { names.len() } else { 0 }, false);
         let mut dcs: Vec<_> = after.nodes.iter().map(|node| node.dc.clone()).collect();
         dcs.resize(if strategy::keeps_copies_apart(after) { names.len() } else { 0 }, None);

@@ -1,39 +1,37 @@
-//! What theory expects of a sweep, for equal nodes and one copy.
+//! The figures that a strategy's theory expects, for equal nodes and one copy.
 
-use super::sweep::{Axis, Plan, SweepFigure};
 use crate::{
-    scenario::{Limit, Scenario, Strategy},
-    strategy::PROBES,
+    scenario::{Limit, Scenario},
+    strategy::{self, Balance, JoinCost},
 };
 
-/// The expected figure at `value`, where there is a formula for it. For the bounded strategies it is the cap.
-pub(super) fn expected(plan: &Plan, value: f64) -> Option<f64> {
-    let scenario = &plan.scenario;
-    let weight = is_textbook(scenario).then(|| scenario.nodes[0].weight)?;
-    let nodes = if plan.axis == Axis::Nodes { value } else { scenario.nodes.len() as f64 };
-    let vnodes = if plan.axis == Axis::Vnodes { value as u64 } else { scenario.vnodes };
-    let keys = scenario.keys.most() as f64;
-    match (plan.figure, scenario.strategy) {
-        (SweepFigure::Moved, Strategy::Modulo) => Some(nodes / (nodes + 1.0)),
-        (SweepFigure::Moved, Strategy::Range) => Some(0.5),
-        (SweepFigure::Moved, Strategy::Bounded | Strategy::BoundedVnodes) => None,
-        (SweepFigure::Moved, _) => Some(1.0 / (nodes + 1.0)),
-        (SweepFigure::Peak, Strategy::Ring) => Some(ring_peak(nodes, 1, keys)),
-        (SweepFigure::Peak, Strategy::Vnodes | Strategy::Cassandra) => {
-            Some(ring_peak(nodes, weight.times_rounded(vnodes), keys))
+/// The expected peak, where there is a formula for it. Under a cap, it is the cap.
+pub(super) fn peak(scenario: &Scenario) -> Option<f64> {
+    let spec = strategy::of(scenario.strategy);
+    let balance = spec.theory.balance.filter(|_| is_textbook(scenario))?;
+    let (nodes, keys) = (scenario.nodes.len() as f64, scenario.keys.most() as f64);
+    match balance {
+        Balance::Even => key_noise_peak(scenario),
+        Balance::RandomArcs => {
+            let points = if spec.heeds_vnodes { scenario.nodes[0].point_count(scenario.vnodes) } else { 1 };
+            Some(ring_peak(nodes, points, keys))
         }
-        (SweepFigure::Peak, Strategy::Bounded | Strategy::BoundedVnodes) => match scenario.limit {
-            _ if plan.axis == Axis::Limit => Some(value),
-            Limit::Factor(factor) => Some(factor.get()),
-            _ => None,
+        Balance::Probes(probes) => Some(probes as f64 / (probes - 1) as f64),
+        Balance::Capped => match scenario.limit {
+            Limit::Factor(factor) | Limit::Requests(factor) => Some(factor.get()),
+            Limit::Keys(_) => None,
         },
-        (SweepFigure::Peak, Strategy::MultiProbe) => Some(PROBES as f64 / (PROBES - 1) as f64),
-        (
-            SweepFigure::Peak,
-            Strategy::Modulo | Strategy::Range | Strategy::Rendezvous | Strategy::Jump | Strategy::Maglev,
-        ) => Some(largest_of(nodes, (nodes - 1.0) / keys)),
-        (SweepFigure::Peak, _) => None,
     }
+}
+
+/// The part of the keys that is expected to move when one node joins, where there is a formula for it.
+pub(super) fn moved_by_join(scenario: &Scenario) -> Option<f64> {
+    let nodes = scenario.nodes.len() as f64;
+    Some(match strategy::of(scenario.strategy).theory.join_cost.filter(|_| is_textbook(scenario))? {
+        JoinCost::NewShare => 1.0 / (nodes + 1.0),
+        JoinCost::Half => 0.5,
+        JoinCost::AllButOneShare => nodes / (nodes + 1.0),
+    })
 }
 
 /// The peak that so few keys give even on perfectly equal shares.
@@ -42,7 +40,7 @@ pub(super) fn key_noise_peak(scenario: &Scenario) -> Option<f64> {
     is_textbook(scenario).then(|| largest_of(nodes, (nodes - 1.0) / scenario.keys.most() as f64))
 }
 
-fn is_textbook(scenario: &Scenario) -> bool {
+pub(super) fn is_textbook(scenario: &Scenario) -> bool {
     scenario.replicas == 1 && scenario.nodes.iter().all(|node| node.weight == scenario.nodes[0].weight)
 }
 

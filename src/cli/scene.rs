@@ -108,7 +108,7 @@ impl SceneArgs {
             }
         }
         if let Some(vnodes) = self.vnodes {
-            scenario.set_vnodes(vnodes);
+            strategy::hooks::set_vnodes(scenario, vnodes);
         }
         scenario.strategy = self.strategy.unwrap_or(scenario.strategy);
         scenario.ring_size = self.ring_size.or(scenario.ring_size);

@@ -1,12 +1,12 @@
 //! What each edit does to a scenario.
 
-use std::sync::Arc;
+use std::{collections::BTreeSet, sync::Arc};
 
-use super::{Cascade, Edit, NewNode, TypedPosition, naming::next_name};
+use super::{Cascade, Edit, NewNode, naming::next_name};
 use crate::{
     analysis::Lab,
-    scenario::{Error, Keys, ListedKey, Name, Node, NodeIndex, Result, Scenario, Zone, systems::cassandra::TOKENS},
-    strategy,
+    scenario::{Error, Keys, ListedKey, Name, Node, NodeIndex, Result, Scenario, Zone},
+    strategy::{self, hooks},
 };
 
 /// An edit that was made, and the scenario that it made.
@@ -46,7 +46,7 @@ impl Edit {
         let mut after = before.clone();
         self.change(&mut after)?;
         after.validate()?;
-        strategy::update_tables(before, &mut after);
+        hooks::after_edit(before, &mut after);
         strategy::check(&after)?;
         Ok(Arc::new(after))
     }
@@ -54,13 +54,9 @@ impl Edit {
     fn change(&self, scenario: &mut Scenario) -> Result<()> {
         match self {
             Self::Add(new) => add(scenario, new)?,
-            Self::Remove(names) => {
-                take_named(scenario, names)?;
-                let names: std::collections::HashSet<&Name> = names.iter().collect();
-                scenario.nodes.retain(|node| !names.contains(&node.name));
-            }
+            Self::Remove(names) => remove(scenario, names)?,
             Self::Weight(name, weight) => named(scenario, name)?.weight = *weight,
-            Self::Move(name, at) => pin(scenario, scenario.find(name.as_str())?, at)?,
+            Self::Move(name, at) => hooks::pin(scenario, scenario.find(name.as_str())?, at)?,
             Self::Zone(name, zone) => named(scenario, name)?.zone = Some(zone.clone()),
             Self::Fail(names) => set_down(scenario, names, true)?,
             Self::Cascade(name) => Self::Fail(vec![name.clone()]).change(scenario)?,
@@ -88,7 +84,7 @@ impl Edit {
                 scenario.keys.listed = listed.into();
             }
             Self::Strategy(strategy) => scenario.strategy = *strategy,
-            Self::Vnodes(count) => scenario.set_vnodes(*count),
+            Self::Vnodes(count) => hooks::set_vnodes(scenario, *count),
             Self::Limit(limit) => scenario.limit = *limit,
             Self::Replicas(count) => scenario.replicas = *count,
             Self::Headroom(factor) => scenario.headroom = *factor,
@@ -105,20 +101,28 @@ fn named<'a>(scenario: &'a mut Scenario, name: &Name) -> Result<&'a mut Node> {
     Ok(&mut scenario.nodes[place])
 }
 
-/// The places of the nodes called `names`. A Redis replica among them is struck from its master's list instead.
-fn take_named(scenario: &mut Scenario, names: &[Name]) -> Result<Vec<usize>> {
-    let mut wanted: std::collections::BTreeSet<&Name> = names.iter().collect();
-    let places = (0..scenario.nodes.len()).filter(|&place| wanted.remove(&scenario.nodes[place].name)).collect();
-    let unmatched = wanted.clone();
-    scenario.nodes.change_where(
-        |node| node.stored.redis.replicas.iter().any(|name| unmatched.contains(name)),
-        |node| node.stored.redis.replicas.retain(|standby| !wanted.remove(standby)),
-    );
-    wanted.first().map_or(Ok(0), |unknown| scenario.find(unknown.as_str())).and(Ok(places))
+/// Drops each standby among `names`, and gives the indices of the rest, which must be nodes.
+fn drop_standbys_and_find(scenario: &mut Scenario, names: &[Name]) -> Result<Vec<usize>> {
+    let mut unmatched: BTreeSet<&Name> = names.iter().collect();
+    let indices = (0..scenario.nodes.len()).filter(|&index| unmatched.remove(&scenario.nodes[index].name)).collect();
+    for name in unmatched {
+        if !hooks::standbys(scenario).contains(name) {
+            return Err(scenario.unknown_node(name.as_str()));
+        }
+        hooks::drop_standby(scenario, name);
+    }
+    Ok(indices)
+}
+
+fn remove(scenario: &mut Scenario, names: &[Name]) -> Result<()> {
+    drop_standbys_and_find(scenario, names)?;
+    let names: BTreeSet<&Name> = names.iter().collect();
+    scenario.nodes.retain(|node| !names.contains(&node.name));
+    Ok(())
 }
 
 fn set_down(scenario: &mut Scenario, names: &[Name], down: bool) -> Result<()> {
-    for place in take_named(scenario, names)? {
+    for place in drop_standbys_and_find(scenario, names)? {
         let node = &mut scenario.nodes[place];
         if std::mem::replace(&mut node.down, down) == down {
             return Err(Error::Invalid(format!("{} is already {}", node.name, if down { "down" } else { "up" })));
@@ -127,53 +131,33 @@ fn set_down(scenario: &mut Scenario, names: &[Name], down: bool) -> Result<()> {
     Ok(())
 }
 
-/// On a ring of signed tokens, positions are the node's tokens; on any other, they are `at`.
-fn pin(scenario: &mut Scenario, place: usize, at: &[TypedPosition]) -> Result<()> {
-    let on_tokens = strategy::hash_of(scenario).space() == TOKENS;
-    let space = if on_tokens { TOKENS } else { scenario.space() };
-    let positions = at.iter().map(|&number| space.position(number)).collect::<Result<_>>()?;
-    if on_tokens {
-        // The rest are real tokens, and must not turn into a random draw.
-        let tokens = &mut scenario.nodes[place].stored.cassandra.tokens;
-        *tokens = at.iter().map(|&token| token as i64).chain(tokens.iter().skip(at.len()).copied()).collect();
-    } else {
-        scenario.nodes[place].at = positions;
-    }
-    Ok(())
-}
-
 fn add(scenario: &mut Scenario, new: &NewNode) -> Result<()> {
     let name = new.name.clone().map_or_else(|| next_name(scenario), Ok)?;
-    if let Some(master) = scenario.nodes.iter().find(|node| node.stored.redis.replicas.contains(&name)) {
-        return Err(Error::Invalid(format!("{name} is already a replica of {}", master.name)));
-    }
+    let (zone, dc) = zone_and_dc_for(scenario, new)?;
+    let weight = new.weight.unwrap_or(scenario.default_weight);
+    hooks::add_node(scenario, Node { weight, zone, dc, ..Node::new(name) })?;
+    hooks::pin(scenario, scenario.nodes.len() - 1, &new.at)
+}
+
+/// What `new` names, and for the rest that of the smallest zone which fits.
+fn zone_and_dc_for(scenario: &Scenario, new: &NewNode) -> Result<(Option<Name>, Option<Name>)> {
     let mut zones = scenario.zones();
-    zones.retain(|zone| {
-        new.zone.as_ref().is_none_or(|name| zone.name == *name) && (new.dc.is_none() || zone.dc == new.dc)
-    });
-    // A zone that has wholly failed has no live weight, but is no place for a new node.
-    let size = |zone: &&Zone| {
-        let members = || zone.members.iter().map(|member| &scenario.nodes[member.get()]);
-        let live = members().filter(|node| node.is_live());
-        (members().all(|node| node.down), live.map(|node| node.weight.billionths()).sum::<u128>())
-    };
-    let smallest = zones.iter().min_by_key(size);
-    let first_dc = scenario.nodes.get(0).and_then(|node| node.dc.clone());
+    zones.retain(|zone| new.zone.as_ref().is_none_or(|name| zone.name == *name));
+    zones.retain(|zone| new.dc.is_none() || zone.dc == new.dc);
     if scenario.has_several_dcs() && new.dc.is_none() && new.zone.is_some() && zones.len() != 1 {
         return Err(Error::Invalid("there are several datacenters; say which with dc=".into()));
     }
-    let dc = new.dc.clone().or_else(|| smallest.map_or(first_dc, |zone| zone.dc.clone()));
-    let num_tokens = scenario.nodes.iter().find(|peer| peer.dc == dc).and_then(|peer| peer.stored.cassandra.num_tokens);
-    let mut node = Node {
-        weight: new.weight.unwrap_or(scenario.default_weight),
-        zone: new.zone.clone().or_else(|| smallest.map(|zone| zone.name.clone())),
-
-        dc,
-        ..Node::new(name)
+    // A zone that has wholly failed has no live weight, but is no place for a new node, so it ranks last.
+    let rank = |zone: &Zone| {
+        let members = || zone.members.iter().map(|member| &scenario.nodes[member.get()]);
+        let live_weight: u128 = members().filter(|node| node.is_live()).map(|node| node.weight.billionths()).sum();
+        (members().all(|node| node.down), live_weight)
     };
-    node.stored.cassandra.num_tokens = num_tokens;
-    scenario.nodes.push(node);
-    pin(scenario, scenario.nodes.len() - 1, &new.at)
+    let (zone, dc) = match zones.into_iter().min_by_key(rank) {
+        Some(smallest) => (Some(smallest.name), smallest.dc),
+        None => (None, scenario.nodes.get(0).and_then(|node| node.dc.clone())),
+    };
+    Ok((new.zone.clone().or(zone), new.dc.clone().or(dc)))
 }
 
 /// The nodes of the zone, or else of the datacenter, called `name`.

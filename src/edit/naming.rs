@@ -2,7 +2,10 @@
 
 use std::collections::HashSet;
 
-use crate::scenario::{Name, Result, Scenario};
+use crate::{
+    scenario::{Name, Result, Scenario},
+    strategy::hooks,
+};
 
 const TREES: [&str; 26] = [
     "alder", "birch", "cedar", "dogwood", "elm", "fir", "ginkgo", "hazel", "ironwood", "juniper", "kapok", "larch",
@@ -12,7 +15,7 @@ const TREES: [&str; 26] = [
 
 /// The next tree after trees, the next letter after letters, or the last name with its number raised.
 pub(super) fn next_name(scenario: &Scenario) -> Result<Name> {
-    let names = scenario.nodes.iter().flat_map(|node| std::iter::once(&node.name).chain(&node.stored.redis.replicas));
+    let names = scenario.nodes.iter().map(|node| &node.name).chain(hooks::standbys(scenario));
     let taken: HashSet<&str> = names.map(Name::as_str).collect();
     let last = scenario.nodes.iter().next_back().map(|node| &node.name);
     let followers = last.into_iter().flat_map(followers);

@@ -93,15 +93,6 @@ impl Scenario {
         nodes.collect::<Result<Vec<_>>>().map(Self::new)
     }
 
-    /// Gives every node so many points per unit of weight, in all datacenters.
-    pub fn set_vnodes(&mut self, vnodes: u64) {
-        self.vnodes = vnodes;
-        self.nodes.change_where(
-            |node| node.stored.cassandra.num_tokens.is_some(),
-            |node| node.stored.cassandra.num_tokens = None,
-        );
-    }
-
     /// The ring that `at` refers to.
     pub fn space(&self) -> Space {
         self.ring_size.map_or(Space::FULL, Space::of_size)
@@ -123,8 +114,11 @@ impl Scenario {
 
     /// The place of `name` in the list, or an error that offers the near names.
     pub fn find(&self, name: &str) -> Result<usize> {
-        let names = self.nodes.iter().map(|node| node.name.as_str());
-        names.clone().position(|known| known == name).ok_or_else(|| Error::unknown("node", name, names))
+        self.nodes.iter().position(|node| node.name.as_str() == name).ok_or_else(|| self.unknown_node(name))
+    }
+
+    pub(crate) fn unknown_node(&self, name: &str) -> Error {
+        Error::unknown("node", name, self.nodes.iter().map(|node| node.name.as_str()))
     }
 
     /// Each node's weight ÷ the weight of all live nodes; 0 for a node that is not live.

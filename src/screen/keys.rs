@@ -172,7 +172,7 @@ pub(super) const TABLE: &[Binding] = {
         Scene "/" "find" "find a key, or @60 a position", ALWAYS, [Char('/') => Prompt(Subject::Find)];
         Scene "[ ]" "vnodes" "fewer or more vnodes", |it| spec(it).heeds_vnodes,
             [Char('[') => Do(Vnodes { up: false }), Char(']') => Do(Vnodes { up: true })];
-        Scene "l L" "limit" "a tighter or looser limit", |it| spec(it).heeds_limit,
+        Scene "l L" "limit" "a tighter or looser limit", |it| spec(it).heeds_limit(),
             [Char('l') => Do(Limit { up: false }), Char('L') => Do(Limit { up: true })];
         Scene "t" "tour" "take the tour", |it| it.scene.course.is_none() && !HAS_EDITS(it), [Char('t') => Action::Tour];
         Scene "o" "open" "open a preset, lesson or file", ALWAYS, [Char('o') => Action::Pick];

@@ -11,7 +11,7 @@ use super::{
 use crate::{
     edit::{Edit, TypedPosition},
     lesson::View,
-    scenario::{Name, Space, systems::cassandra::TOKENS},
+    scenario::{Name, Space},
     strategy,
 };
 
@@ -82,7 +82,8 @@ impl Explorer {
     fn grip(&self, name: &Name, ordinal: usize, circle: Circle) -> Option<Grip> {
         let measurement = &self.shown.as_ref().filter(|_| !self.is_stale())?.outcome.measurement;
         let (space, index) = (measurement.layout.space(), measurement.scenario().find(name.as_str()).ok()?);
-        let pinned = if space == TOKENS { &[] } else { &measurement.scenario().nodes[index].at[..] };
+        let pinned =
+            (strategy::of(measurement.scenario().strategy).pins.replaced_by_set)(&measurement.scenario().nodes[index]);
         let mut pins: Vec<TypedPosition> = pinned.iter().map(|&pin| space.number(pin)).collect();
         pins.resize(pins.len().max(ordinal + 1), 0);
         // Pins are a node's first points, so those before the one that is held get pinned where they are.

@@ -5,8 +5,10 @@
 //! find the owner full, go on round the table, so those two walks are written once for all strategies.
 
 mod capacity;
+pub(crate) mod hooks;
 mod layout;
 mod order;
+mod pins;
 mod placement;
 mod point;
 mod points;
@@ -16,7 +18,9 @@ mod rule;
 mod rules;
 mod search;
 mod spec;
+mod storage;
 mod systems;
+mod theory;
 mod trace;
 mod weights;
 
@@ -24,8 +28,8 @@ pub use layout::{Layout, RingArc};
 pub use placement::{Block, Placement};
 pub use point::Point;
 pub use points::Points;
-pub use registry::{check, hash_of, keeps_copies_apart, of, update_tables, wanted_copies};
-pub use rules::multi_probe::PROBES;
-pub use spec::Spec;
+pub use registry::{check, hash_of, keeps_copies_apart, of, wanted_copies};
+pub use spec::{Caps, Spec};
+pub use theory::{Balance, JoinCost};
 pub use trace::{Mark, Step, Trace};
 pub use weights::Weights;

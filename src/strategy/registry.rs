@@ -4,6 +4,7 @@ use super::{
     order::Domains,
     rules::{jump, maglev, modulo, multi_probe, range, rendezvous, ring},
     spec::Spec,
+    storage::Storage,
     systems::{cassandra, haproxy, memcached, nginx, redis},
 };
 use crate::{
@@ -32,10 +33,15 @@ pub fn of(strategy: Strategy) -> &'static Spec {
     }
 }
 
+/// The hooks of every real system that stores something in the nodes.
+pub(super) fn storages() -> impl Iterator<Item = &'static dyn Storage> {
+    Strategy::ALL.iter().filter_map(|&strategy| of(strategy).storage)
+}
+
 /// Checks that `scenario` is sound and within the limits under its strategy, without placing anything.
 pub fn check(scenario: &Scenario) -> Result<()> {
     scenario.validate()?;
-    Strategy::ALL.iter().try_for_each(|&strategy| (of(strategy).check_stored)(scenario))?;
+    storages().try_for_each(|storage| storage.check(scenario))?;
     let spec = of(scenario.strategy);
     let entries = (spec.table_size)(scenario);
     limits::POINTS.check(entries)?;
@@ -57,11 +63,4 @@ pub fn hash_of(scenario: &Scenario) -> KeyHash {
 /// Whether `scenario` has several datacenters, each with a full set of copies.
 pub fn keeps_copies_apart(scenario: &Scenario) -> bool {
     of(scenario.strategy).copies_per_dc && scenario.has_several_dcs()
-}
-
-/// Brings the stored tables of `after` up to date with the edit that made it from `before`.
-pub fn update_tables(before: &Scenario, after: &mut Scenario) {
-    for &strategy in Strategy::ALL {
-        (of(strategy).update_stored)(before, after);
-    }
 }

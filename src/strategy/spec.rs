@@ -1,10 +1,7 @@
 //! What there is to know about a strategy without building its layout.
 
-use super::{rule::Parts, weights::Weights};
-use crate::{
-    scenario::{Result, Scenario},
-    workload::KeyHash,
-};
+use super::{pins::Pins, rule::Parts, storage::Storage, theory::Theory, weights::Weights};
+use crate::{scenario::Scenario, workload::KeyHash};
 
 /// What there is to know about a strategy without building its layout.
 #[expect(clippy::struct_excessive_bools, reason = "independent facts, each set by name")]
@@ -15,9 +12,15 @@ pub struct Spec {
     pub used_by: &'static str,
     pub weights: Weights,
     pub heeds_vnodes: bool,
-    pub heeds_limit: bool,
+    pub caps: Caps,
+    /// Whether another seed gives another placement.
+    pub heeds_seed: bool,
+    /// Whether the real system picks a new node's points by chance, so that ours are only one of its possible draws.
+    pub draws_points: bool,
     /// Whether `move` and dragging change a node's points.
     pub heeds_pins: bool,
+    pub pins: Pins,
+    pub theory: Theory,
     /// Whether `replicas` counts in each datacenter.
     pub copies_per_dc: bool,
     /// Why keys move between nodes that an edit did not touch, where they can.
@@ -29,9 +32,8 @@ pub struct Spec {
     pub(super) table_size: fn(&Scenario) -> u64,
     /// `None` if no node can take a key.
     pub(super) build: fn(&Scenario) -> Option<Parts>,
-    /// For a strategy that stores something in the nodes. Both run under every strategy, so that it stays sound.
-    pub(super) check_stored: fn(&Scenario) -> Result<()>,
-    pub(super) update_stored: fn(&Scenario, &mut Scenario),
+    /// For a real system that stores something in the nodes.
+    pub(super) storage: Option<&'static dyn Storage>,
 }
 
 impl Spec {
@@ -42,15 +44,30 @@ impl Spec {
         used_by: "",
         weights: Weights::Ignored,
         heeds_vnodes: false,
-        heeds_limit: false,
+        caps: Caps::None,
+        heeds_seed: true,
+        draws_points: false,
         heeds_pins: false,
+        pins: Pins::AT,
+        theory: Theory::NONE,
         copies_per_dc: false,
         why_others_move: "",
         remark: |_, _| None,
         hash: KeyHash::standard,
         table_size: |scenario| scenario.nodes.len() as u64,
         build: |_| None,
-        check_stored: |_| Ok(()),
-        update_stored: |_, _| (),
+        storage: None,
     };
+
+    pub fn heeds_limit(&self) -> bool {
+        self.caps != Caps::None
+    }
+}
+
+/// Which limits a strategy obeys.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Caps {
+    None,
+    KeysOrRequests,
+    RequestsOnly,
 }

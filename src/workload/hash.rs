@@ -43,8 +43,8 @@ impl KeyHash {
         }
     }
 
-    /// Whether it is ringlab's own. A real system's has no seed, and hashes every key wherever the scenario pins it.
-    pub fn is_standard(self) -> bool {
+    /// Whether a key can be pinned by hand. A real system knows nothing of pins, and hashes every key.
+    pub fn heeds_pinned_keys(self) -> bool {
         matches!(self, Self::Xxh3 { .. })
     }
 

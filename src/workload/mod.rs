@@ -83,7 +83,7 @@ impl Workload {
 
     /// Whether `key` is placed by hand, and not by `hash`.
     pub fn is_pinned(&self, key: KeyIndex, hash: KeyHash) -> bool {
-        hash.is_standard() && self.pins.binary_search_by_key(&key, |pin| pin.0).is_ok()
+        hash.heeds_pinned_keys() && self.pins.binary_search_by_key(&key, |pin| pin.0).is_ok()
     }
 
     pub fn position(&self, key: KeyIndex, hash: KeyHash) -> Position {
@@ -98,7 +98,7 @@ impl Workload {
         let (from_source, extras) = out.split_at_mut(self.keys.source.count().clamp(first, end) - first);
         match &self.keys.source {
             // XXH3 reads words at odd offsets, which stalls on a name just written. A CRC is faster without the copy.
-            KeySource::Generated(_) if hash.is_standard() => {
+            KeySource::Generated(_) if matches!(hash, KeyHash::Xxh3 { .. }) => {
                 let names: Vec<_> = GeneratedNames::from(first).take(from_source.len()).collect();
                 hash.fill(names.iter(), from_source);
             }
@@ -108,7 +108,7 @@ impl Workload {
         for (key, position) in (end - extras.len()..).zip(extras) {
             *position = hash.of(self.name(key).as_bytes());
         }
-        if hash.is_standard() {
+        if hash.heeds_pinned_keys() {
             let pins = &self.pins[self.pins.partition_point(|pin| pin.0 < first)..];
             for &(key, at) in pins.iter().take_while(|pin| pin.0 < end) {
                 out[key - first] = at;

@@ -66,7 +66,7 @@ pub fn draw(explorer: &Explorer, painter: &mut Painter, area: Rect) {
         ink.muted(" 8 seeds in 10  "),
     ];
     if points.iter().any(|point| point.theory.is_some()) {
-        let is_cap = plan.figure == SweepFigure::Peak && crate::strategy::of(plan.scenario.strategy).heeds_limit;
+        let is_cap = plan.figure == SweepFigure::Peak && crate::strategy::of(plan.scenario.strategy).heeds_limit();
         keys.extend([Span::styled("⠒ ⠒", ink.theme.caution()), ink.muted(if is_cap { " cap  " } else { " theory  " })]);
     }
     keys.extend((plan.figure == SweepFigure::Peak).then(|| ink.muted("╌╌ within 10%  ")));

@@ -6,6 +6,7 @@ use crate::{
         order::EntryIndex,
         rule::{Parts, Rule},
         spec::Spec,
+        theory::{Balance, JoinCost, Theory},
         trace::{Observer, Step},
     },
 };
@@ -16,6 +17,7 @@ pub const SPEC: Spec = Spec {
     used_by: "sharded stores, Guava",
     why_others_move: "jump numbers its nodes, and a gap in the middle renumbers every later one",
     build: |scenario| Parts::over_list(scenario, Jump),
+    theory: Theory::of(Balance::Even, JoinCost::NewShare),
     ..Spec::PLAIN
 };
 

@@ -9,6 +9,7 @@ use crate::{
         points::name_hashes,
         rule::{Parts, Rule},
         spec::Spec,
+        theory::{Balance, JoinCost, Theory},
         trace::{Observer, Step},
         weights::Weights,
     },
@@ -23,6 +24,7 @@ pub const SPEC: Spec = Spec {
     remark,
     table_size,
     build,
+    theory: Theory::of(Balance::Even, JoinCost::NewShare),
     ..Spec::PLAIN
 };
 

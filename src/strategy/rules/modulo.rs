@@ -6,6 +6,7 @@ use crate::{
         order::EntryIndex,
         rule::{Parts, Rule},
         spec::Spec,
+        theory::{Balance, JoinCost, Theory},
         trace::{Observer, Step},
     },
 };
@@ -16,6 +17,7 @@ pub const SPEC: Spec = Spec {
     used_by: "hash tables, Kafka partitions",
     why_others_move: "a new divisor changes almost every remainder",
     build: |scenario| Parts::over_list(scenario, Modulo),
+    theory: Theory::of(Balance::Even, JoinCost::AllButOneShare),
     ..Spec::PLAIN
 };
 

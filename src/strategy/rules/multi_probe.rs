@@ -7,6 +7,7 @@ use crate::{
         points::Points,
         rule::{Parts, Rule},
         spec::Spec,
+        theory::{Balance, JoinCost, Theory},
         trace::{Mark, Observer, Step},
     },
     workload::hash::scramble,
@@ -18,6 +19,7 @@ pub const SPEC: Spec = Spec {
     used_by: "rare in practice; it comes from a paper at Google",
     heeds_pins: true,
     build,
+    theory: Theory::of(Balance::Probes(PROBES), JoinCost::NewShare),
     ..Spec::PLAIN
 };
 

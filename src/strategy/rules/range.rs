@@ -2,7 +2,13 @@
 
 use crate::{
     scenario::{Position, Scenario},
-    strategy::{ranges::Ranges, rule::Parts, spec::Spec, weights::Weights},
+    strategy::{
+        ranges::Ranges,
+        rule::Parts,
+        spec::Spec,
+        theory::{Balance, JoinCost, Theory},
+        weights::Weights,
+    },
 };
 
 pub const SPEC: Spec = Spec {
@@ -12,6 +18,7 @@ pub const SPEC: Spec = Spec {
     weights: Weights::Any,
     why_others_move: "every boundary shifts when the ranges are cut again",
     build,
+    theory: Theory::of(Balance::Even, JoinCost::Half),
     ..Spec::PLAIN
 };
 

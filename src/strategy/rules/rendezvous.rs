@@ -7,6 +7,7 @@ use crate::{
         points::name_hashes,
         rule::{Parts, Rule},
         spec::Spec,
+        theory::{Balance, JoinCost, Theory},
         trace::{Observer, Step},
         weights::Weights,
     },
@@ -19,6 +20,7 @@ pub const SPEC: Spec = Spec {
     used_by: "Ceph (straw2), Apache Ignite",
     weights: Weights::Any,
     build,
+    theory: Theory::of(Balance::Even, JoinCost::NewShare),
     ..Spec::PLAIN
 };
 

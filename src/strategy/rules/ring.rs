@@ -2,7 +2,14 @@
 
 use crate::{
     scenario::{Decimal, Node, Scenario},
-    strategy::{capacity::FixedCaps, points::Points, rule::Parts, spec::Spec, weights::Weights},
+    strategy::{
+        capacity::FixedCaps,
+        points::Points,
+        rule::Parts,
+        spec::{Caps, Spec},
+        theory::{Balance, JoinCost, Theory},
+        weights::Weights,
+    },
 };
 
 pub const RING: Spec = Spec {
@@ -11,6 +18,7 @@ pub const RING: Spec = Spec {
     used_by: "Chord, early Cassandra",
     heeds_pins: true,
     build: |scenario| one_point_each(scenario).map(Parts::clockwise),
+    theory: Theory::of(Balance::RandomArcs, JoinCost::NewShare),
     ..Spec::PLAIN
 };
 
@@ -18,9 +26,10 @@ pub const BOUNDED: Spec = Spec {
     how: "A ring with caps; a key walks on past full nodes.",
     when: "No node may be overloaded, and some extra movement is acceptable.",
     used_by: "Google Pub/Sub, Vimeo",
-    heeds_limit: true,
+    caps: Caps::KeysOrRequests,
     why_others_move: "keys that spill past full nodes push others on",
     build: |scenario| Some(capped(one_point_each(scenario)?, scenario, |_| Decimal::ONE)),
+    theory: Theory { balance: Some(Balance::Capped), join_cost: None },
     ..RING
 };
 
@@ -39,9 +48,10 @@ pub const BOUNDED_VNODES: Spec = Spec {
     how: "Many points a node, and caps that scale with weight.",
     when: "Load balancers: a hard ceiling, with few keys that need to spill.",
     used_by: "HAProxy, Envoy",
-    heeds_limit: true,
+    caps: Caps::KeysOrRequests,
     why_others_move: BOUNDED.why_others_move,
     build: |scenario| Some(capped(points_by_weight(scenario)?, scenario, |node| node.weight)),
+    theory: BOUNDED.theory,
     ..VNODES
 };
 

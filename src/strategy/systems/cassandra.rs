@@ -4,13 +4,16 @@
 
 use crate::{
     scenario::{
-        Node, Scenario,
-        systems::cassandra::{TOKENS, token_position},
+        Node, NodeIndex, Position, Result, Scenario,
+        systems::cassandra::{CassandraNode, TOKENS, token_position},
     },
     strategy::{
+        pins::Pins,
         points::{Points, Ties, pinned_then_hashed},
         rule::Parts,
         spec::Spec,
+        storage::Storage,
+        theory::{Balance, JoinCost, Theory},
         weights::Weights,
     },
     workload::KeyHash,
@@ -29,15 +32,53 @@ pub const SPEC: Spec = Spec {
     hash: |_| KeyHash::CassandraToken,
     table_size: |scenario| scenario.nodes.iter().map(|node| token_count(scenario, node)).fold(0, u64::saturating_add),
     build,
+    draws_points: true,
+    pins: TOKEN_PINS,
+    theory: Theory::of(Balance::RandomArcs, JoinCost::NewShare),
+    storage: Some(&Tokens),
     ..Spec::PLAIN
 };
+
+const TOKEN_PINS: Pins = Pins {
+    space: |_| TOKENS,
+    set: set_first_tokens,
+    replaced_by_set: |_| &[],
+    differ: |was, now| was.stored.cassandra.tokens != now.stored.cassandra.tokens,
+};
+
+/// The node's further tokens stay: they are real, and must not turn into a random draw.
+fn set_first_tokens(node: &mut Node, first: &[Position]) {
+    let tokens = &mut node.stored.cassandra.tokens;
+    let further = tokens.iter().skip(first.len()).copied();
+    *tokens = first.iter().map(|&position| TOKENS.number(position) as i64).chain(further).collect();
+}
+
+struct Tokens;
+
+impl Storage for Tokens {
+    /// A new node gets as many tokens as the others of its datacenter.
+    fn before_add(&self, scenario: &Scenario, node: &mut Node) -> Result<()> {
+        let peer = scenario.nodes.iter().find(|peer| peer.dc == node.dc);
+        node.stored.cassandra.num_tokens = peer.and_then(|peer| peer.stored.cassandra.num_tokens);
+        Ok(())
+    }
+
+    fn after_set_vnodes(&self, scenario: &mut Scenario) {
+        let has_own_count = |node: &Node| node.stored.cassandra.num_tokens.is_some();
+        scenario.nodes.change_where(has_own_count, |node| node.stored.cassandra.num_tokens = None);
+    }
+
+    fn forget_placement(&self, node: &mut Node) {
+        node.stored.cassandra = CassandraNode::default();
+    }
+}
 
 fn token_count(scenario: &Scenario, node: &Node) -> u64 {
     node.point_count(node.stored.cassandra.num_tokens.map_or(scenario.vnodes, u64::from))
 }
 
 fn build(scenario: &Scenario) -> Option<Parts> {
-    let tokens = |index: crate::scenario::NodeIndex| {
+    let tokens = |index: NodeIndex| {
         let node = &scenario.nodes[index.get()];
         let known = node.stored.cassandra.tokens.iter().copied().map(token_position);
         pinned_then_hashed(node, known, scenario.seed, TOKENS).take(token_count(scenario, node) as usize)

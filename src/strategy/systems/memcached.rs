@@ -6,6 +6,7 @@ use crate::{
         points::{Points, Ties},
         rule::Parts,
         spec::Spec,
+        theory::{JoinCost, Theory},
         weights::{Weights, whole_weights},
     },
     workload::{KeyHash, hash::md5_words},
@@ -21,6 +22,8 @@ pub const SPEC: Spec = Spec {
     hash: |_| KeyHash::Ketama,
     table_size: |scenario| 160 * scenario.nodes.len() as u64,
     build,
+    heeds_seed: false,
+    theory: Theory { balance: None, join_cost: Some(JoinCost::NewShare) },
     ..Spec::PLAIN
 };
 

@@ -7,6 +7,7 @@ use crate::{
         points::{Points, Ties},
         rule::{Parts, Rule},
         spec::Spec,
+        theory::{JoinCost, Theory},
         trace::{Mark, Observer, Step},
         weights::{Weights, whole_weights},
     },
@@ -21,6 +22,8 @@ pub const SPEC: Spec = Spec {
     hash: |_| KeyHash::Crc32,
     table_size: |scenario| POINTS_PER_WEIGHT * whole_weights(scenario, limits::DECIMAL).iter().sum::<u64>(),
     build,
+    heeds_seed: false,
+    theory: Theory { balance: None, join_cost: Some(JoinCost::NewShare) },
     ..Spec::PLAIN
 };
 

@@ -13,7 +13,9 @@ use crate::{
         order::EntryIndex,
         points::{Points, Ties},
         rule::{Parts, Rule},
-        spec::Spec,
+        spec::{Caps, Spec},
+        storage::Storage,
+        theory::{JoinCost, Theory},
         trace::{Mark, Observer, Step},
         weights::{Weights, whole_weights},
     },
@@ -25,12 +27,14 @@ pub const SPEC: Spec = Spec {
     when: "To try a change on an HAProxy backend. A limit on requests is hash-balance-factor.",
     used_by: "HAProxy",
     weights: Weights::Whole { least: 0, most: MOST_WEIGHT },
-    heeds_limit: true,
+    caps: Caps::RequestsOnly,
     remark,
     hash: |scenario| KeyHash::Haproxy(scenario.hash_type),
     table_size: |scenario| POINTS_PER_WEIGHT * whole_weights(scenario, MOST_WEIGHT).iter().sum::<u64>(),
     build,
-    check_stored: check_ids,
+    storage: Some(&Ids),
+    heeds_seed: false,
+    theory: Theory { balance: None, join_cost: Some(JoinCost::NewShare) },
     ..Spec::PLAIN
 };
 
@@ -51,16 +55,18 @@ fn ids(scenario: &Scenario) -> Vec<u32> {
     scenario.nodes.iter().map(id).collect()
 }
 
-fn check_ids(scenario: &Scenario) -> Result<()> {
-    let mut seen = HashSet::new();
-    match scenario
-        .nodes
-        .iter()
-        .find_map(|node| Some((node, node.stored.haproxy.id.filter(|&id| id == 0 || !seen.insert(id))?)))
-    {
-        Some((node, id)) => Err(Error::Invalid(format!("{}: id {id} must be above 0 and its own", node.name))
-            .about(format!("\"{}\"", node.name.as_str()))),
-        None => Ok(()),
+struct Ids;
+
+impl Storage for Ids {
+    fn check(&self, scenario: &Scenario) -> Result<()> {
+        let mut seen = HashSet::new();
+        for node in scenario.nodes.iter() {
+            if let Some(id) = node.stored.haproxy.id.filter(|&id| id == 0 || !seen.insert(id)) {
+                let error = Error::Invalid(format!("{}: id {id} must be above 0 and its own", node.name));
+                return Err(error.about(format!("\"{}\"", node.name.as_str())));
+            }
+        }
+        Ok(())
     }
 }
 

@@ -1,0 +1,63 @@
+//! What the rest of the program calls, so that the real systems get their say without being named.
+
+use std::collections::HashSet;
+
+use super::{
+    registry::{of, storages},
+    storage::Takeover,
+};
+use crate::scenario::{Name, Node, Result, Scenario, Strategy};
+
+/// Adds `node`, once each system has filled in what it stores.
+pub fn add_node(scenario: &mut Scenario, mut node: Node) -> Result<()> {
+    storages().try_for_each(|storage| storage.before_add(scenario, &mut node))?;
+    scenario.nodes.push(node);
+    Ok(())
+}
+
+/// Brings what `after` stores up to date with the edit that made it from `before`.
+pub fn after_edit(before: &Scenario, after: &mut Scenario) {
+    storages().for_each(|storage| storage.after_edit(before, after));
+}
+
+/// Gives every node so many points per unit of weight, in all datacenters.
+pub fn set_vnodes(scenario: &mut Scenario, vnodes: u64) {
+    scenario.vnodes = vnodes;
+    storages().for_each(|storage| storage.after_set_vnodes(scenario));
+}
+
+/// Pins the first points of the node at `index` to the positions that users call `numbers`.
+pub fn pin(scenario: &mut Scenario, index: usize, numbers: &[i128]) -> Result<()> {
+    let pins = &of(scenario.strategy).pins;
+    let space = (pins.space)(scenario);
+    let positions = numbers.iter().map(|&number| space.position(number)).collect::<Result<Vec<_>>>()?;
+    (pins.set)(&mut scenario.nodes[index], &positions);
+    Ok(())
+}
+
+/// Whether some strategy would find `now` pinned elsewhere than `was`.
+pub fn is_repinned(was: &Node, now: &Node) -> bool {
+    Strategy::ALL.iter().any(|&strategy| (of(strategy).pins.differ)(was, now))
+}
+
+/// `node` without anything that fixes its place, so that its strategy places it afresh.
+pub fn unpinned(node: &Node) -> Node {
+    let mut node = Node { at: [].into(), ..node.clone() };
+    storages().for_each(|storage| storage.forget_placement(&mut node));
+    node
+}
+
+/// The names of machines that hold a node's data but are not among the scenario's nodes.
+pub fn standbys(scenario: &Scenario) -> HashSet<&Name> {
+    storages().flat_map(|storage| storage.standbys(scenario)).collect()
+}
+
+/// One of [`standbys`] has failed or been removed.
+pub fn drop_standby(scenario: &mut Scenario, name: &Name) {
+    storages().for_each(|storage| storage.drop_standby(scenario, name));
+}
+
+/// Each failed node whose keys a standby has taken over.
+pub fn takeovers(scenario: &Scenario) -> Vec<Takeover<'_>> {
+    storages().flat_map(|storage| storage.takeovers(scenario)).collect()
+}

@@ -42,4 +42,5 @@ pub mod scenario;
 pub mod screen;
 pub mod strategy;
 pub mod terminal;
+pub mod wording;
 pub mod workload;

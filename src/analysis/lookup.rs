@@ -2,13 +2,10 @@
 
 use std::{fmt, str::FromStr, sync::Arc};
 
-use super::{
-    Lab,
-    format::{counted, grouped},
-};
+use super::lab::Lab;
 use crate::{
     scenario::{Error, NodeIndex, Position, Result, Scenario, printable},
-    strategy::{Placement, Step, Trace},
+    strategy::{LookupStep, Placement, Trace},
 };
 
 /// What to look up: a key, or `@60` for a position.
@@ -53,67 +50,45 @@ impl fmt::Display for Query {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Lookup {
     pub position: Position,
-    /// A step with no text is only a mark on the ring.
-    pub steps: Vec<Step>,
+    /// Whether the key was put at `position` by hand, and not hashed.
+    pub is_pinned: bool,
+    /// Under caps, how many keys were placed before one that is not among the scenario's own.
+    pub arrives_after: Option<u64>,
+    /// From the position to the owner.
+    pub steps: Vec<LookupStep>,
     /// Owner first; empty if the key is unplaced.
     pub holders: Vec<NodeIndex>,
+    /// Under a cap on requests, how many of the key's requests each node served; else all 0.
+    pub requests_served: Vec<u64>,
 }
 
-impl Lab {
+impl Lookup {
     /// Looks a key up with the code that places it. One that is not among the keys arrives after them all.
-    pub fn look_up(&mut self, scenario: &Arc<Scenario>, query: &Query) -> Result<Lookup> {
-        let (layout, workload) = (self.layout(scenario)?, self.workload(scenario));
-        let space = layout.space();
-        let mut trace = Trace::new(scenario, space);
+    pub fn of(query: &Query, scenario: &Arc<Scenario>, lab: &mut Lab) -> Result<Self> {
+        let (layout, workload) = (lab.layout(scenario)?, lab.workload(scenario));
         let (key, position) = match query {
-            Query::Position(number) => (None, space.position(*number)?),
-            Query::Key(name) => {
-                let key = workload.find(name);
-                if !key.is_some_and(|key| workload.is_pinned(key, layout.hash)) {
-                    trace.steps.push(Step::new("hash", layout.hash.explain(name)));
-                }
-                (key, key.map_or_else(|| layout.hash.of(name.as_bytes()), |key| workload.position(key, layout.hash)))
+            Query::Position(number) => (None, layout.space().position(*number)?),
+            Query::Key(name) => match workload.find(name) {
+                Some(key) => (Some(key), workload.position(key, layout.hash)),
+                None => (None, layout.hash.of(name.as_bytes())),
+            },
+        };
+        let mut requests_served = vec![0; scenario.nodes.len()];
+        let count_request = |asked, holders: &[NodeIndex]| {
+            if let Some(node) = holders[0].placed().filter(|_| Some(asked) == key) {
+                requests_served[node.get()] += 1;
             }
         };
-        let place = match (space.is_small(), key.is_some() && trace.steps.is_empty()) {
-            (true, pinned) => format!("{}{} {}", if pinned { "pinned at " } else { "" }, space.noun, position.0),
-            (false, _) => format!("{:.1}% of the way round", space.turn(position) * 100.0),
-        };
-        trace.steps.push(Step::new("place", place));
-        if key.is_none() && layout.is_bounded() {
-            trace.steps.push(Step::new("new", format!("it arrives after {}", counted(workload.count() as u64, "key"))));
-        }
-
-        let mut served = vec![0u64; scenario.nodes.len()];
-        let placement =
-            Placement::following_requests(&layout, &workload, scenario.seed, &self.progress, |asked, holders| {
-                if let Some(node) = holders[0].placed().filter(|_| Some(asked) == key) {
-                    served[node.get()] += 1;
-                }
-            })?;
+        let placement = Placement::following_requests(&layout, &workload, scenario.seed, &lab.progress, count_request)?;
+        let mut trace = Trace::default();
         let holders = placement.trace(key, position, &mut trace);
-        let mut steps = trace.steps;
-        steps.extend(holder_steps(scenario, &holders));
-        let servers = served.iter().filter(|&&requests| requests > 0).count() as u64;
-        if servers > 1 {
-            let (all, most) = (grouped(served.iter().sum()), grouped(served.iter().copied().max().unwrap_or(0)));
-            steps.push(Step::new("spread", format!("{all} requests over {servers} nodes, at most {most} on one")));
-        }
-        Ok(Lookup { position, steps, holders })
+        Ok(Self {
+            position,
+            is_pinned: key.is_some_and(|key| workload.is_pinned(key, layout.hash)),
+            arrives_after: (key.is_none() && layout.is_bounded()).then_some(workload.count() as u64),
+            steps: trace.steps,
+            holders,
+            requests_served,
+        })
     }
-}
-
-fn holder_steps(scenario: &Scenario, holders: &[NodeIndex]) -> Vec<Step> {
-    if holders.is_empty() {
-        return vec![Step::new("owner", "none: it is unplaced".into())];
-    }
-    let zones = scenario.zones();
-    let step = |(copy, index): (usize, &NodeIndex)| {
-        let node = &scenario.nodes[index.get()];
-        let zone = zones.iter().find(|zone| zone.members.contains(index));
-        let zone = zone.map_or(String::new(), |zone| format!(" in {}", zone.label));
-        let state = if node.down { ", which is down" } else { "" };
-        Step::new(if copy == 0 { "owner" } else { "copy" }, format!("{}{zone}{state}", node.name))
-    };
-    holders.iter().enumerate().map(step).collect()
 }

@@ -120,7 +120,7 @@ impl Lab {
         let workload = self.workload(scenario);
         let placement = Placement::new(layout, &workload, scenario.seed, &self.progress)?;
         let keys = (0..workload.count()).step_by(workload.count().div_ceil(LOOKUPS_TRACED).max(1));
-        let mut trace = Trace::new(scenario, layout.space());
+        let mut trace = Trace::default();
         for key in keys.clone() {
             placement.trace(Some(key), workload.position(key, layout.hash), &mut trace);
             trace.steps.clear();

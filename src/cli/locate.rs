@@ -11,7 +11,7 @@ use super::{
     output::{self, CsvText},
 };
 use crate::{
-    analysis::{Lab, Query},
+    analysis::{Lab, Lookup, Query},
     scenario::{NodeIndex, Scenario, printable},
     strategy::{Block, Placement},
     workload::{KeyIndex, blocks},
@@ -70,7 +70,7 @@ fn each_line(
     if !queries.is_empty() {
         return queries
             .iter()
-            .try_for_each(|query| Ok(write(&query.as_typed(), &lab.look_up(scenario, query)?.holders)?));
+            .try_for_each(|query| Ok(write(&query.as_typed(), &Lookup::of(query, scenario, lab)?.holders)?));
     }
     let (layout, workload) = (lab.layout(scenario)?, &*lab.workload(scenario));
     let mut written = Ok(());

@@ -4,7 +4,7 @@ use std::{collections::HashMap, str::FromStr};
 
 use crate::{
     analysis::{
-        Lab, Measurement, Metric, Movement, Outcome, Row,
+        Lab, Lookup, Measurement, Metric, Movement, Outcome, Row,
         format::{grouped, percent, times},
     },
     edit::{Cascade, EditSequence, History},
@@ -63,7 +63,7 @@ const FIGURES: &[(&str, Reader)] = &[
         scene.measurement.ring_share(scene.measurement.row_named(scene.argument)?).map(Value::Share)
     }),
     ("owner", |scene| {
-        let lookup = scene.lab.look_up(scene.measurement.scenario(), &scene.argument.parse().ok()?).ok()?;
+        let lookup = Lookup::of(&scene.argument.parse().ok()?, scene.measurement.scenario(), scene.lab).ok()?;
         Some(Value::Words(scene.measurement.name(lookup.holders.first().map(|owner| owner.get()))))
     }),
 ];

@@ -92,7 +92,7 @@ impl Job {
                 let scenario = sequence.under(*strategy, lab)?.end().clone();
                 Answer::Trials(lab.trials(&scenario)?)
             }
-            Task::LookUp(query) => Answer::Lookup(lab.look_up(sequence.end(), query)?),
+            Task::LookUp(query) => Answer::Lookup(Lookup::of(query, sequence.end(), lab)?),
             Task::Window(first, last) => Answer::Window(lab.window(&sequence.change(), *first, *last)?),
             Task::MovedKeys => Answer::MovedKeys(lab.moved_keys(&sequence.change(), MOST_MOVED_KEYS)?),
             Task::Draws(node) => Answer::Sentence(lab.spread_over_seeds(sequence.end(), *node)?),

@@ -8,7 +8,7 @@ use super::{
     points::Points,
     registry,
     rule::{Parts, Rule},
-    trace::{Observer, Step, Trace},
+    trace::{LookupStep, Observer, Trace},
 };
 use crate::{
     scenario::{NodeIndex, Position, Result, Scenario, Space},
@@ -21,7 +21,7 @@ struct Nowhere;
 impl Rule for Nowhere {
     fn find(&self, _position: Position, observer: Observer) -> EntryIndex {
         if let Some(trace) = observer {
-            trace.note(0, Step::new("find", "no node can take a key".into()));
+            trace.note(0, LookupStep::NoNode);
         }
         0
     }

@@ -31,5 +31,5 @@ pub use points::Points;
 pub use registry::{check, hash_of, keeps_copies_apart, of, wanted_copies};
 pub use spec::{Caps, Spec};
 pub use theory::{Balance, JoinCost};
-pub use trace::{Mark, Step, Trace};
+pub use trace::{LookupStep, Trace};
 pub use weights::Weights;

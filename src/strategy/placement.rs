@@ -6,10 +6,10 @@ use super::{
     capacity::Capacity,
     layout::Layout,
     order::EntryIndex,
-    trace::{Mark, Step, Trace},
+    trace::{LookupStep, Trace},
 };
 use crate::{
-    scenario::{NodeIndex, Position, Result, number::grouped},
+    scenario::{NodeIndex, Position, Result},
     workload::{BLOCK, KeyIndex, Progress, Workload, blocks},
 };
 
@@ -148,26 +148,17 @@ impl<'a> Placement<'a> {
 
     /// Every entry between where a key started and where it ended was full when it arrived.
     fn trace_spill(&self, start: EntryIndex, end: EntryIndex, trace: &mut Trace) {
-        const MOST_NAMED: usize = 3;
         let order = &self.layout.order;
         let Some(points) = self.layout.points().filter(|_| start != end) else { return };
         if order.owner(end) == NodeIndex::NONE {
-            return trace.note(0, Step::new("full", "every node is at its cap".into()));
+            return trace.note(0, LookupStep::AllFull);
         }
         let passed = (end as usize + order.len() - start as usize) % order.len();
         let mut seen = HashSet::new();
         let owners = (start as usize..).take(passed).map(|entry| order.owner((entry % order.len()) as EntryIndex));
-        let full: Vec<NodeIndex> = owners.filter(|&node| seen.insert(node)).collect();
-        for &node in full.iter().take(MOST_NAMED) {
-            let cap = self.cap(node).filter(|_| !self.layout.caps_requests());
-            let at = cap.map_or(String::new(), |cap| format!(" of {}", grouped(cap)));
-            trace.note(0, Step::new("full", format!("{} is at its cap{at}", trace.name(node))));
-        }
-        if full.len() > MOST_NAMED {
-            trace.note(0, Step::new("full", format!("and {} more", full.len() - MOST_NAMED)));
-        }
-        let walk = Mark::Walk(points.get(start as usize).position, points.get(end as usize).position);
-        let text = format!("on to {}", points.describe(end as usize, trace));
-        trace.note(passed as u64, Step::new("walk", text).marked(walk));
+        let with_cap = |node| (node, self.cap(node).filter(|_| !self.layout.caps_requests()));
+        let full = owners.filter(|&node| seen.insert(node)).map(with_cap).collect();
+        let (from, to) = (points.get(start as usize), points.get(end as usize));
+        trace.note(passed as u64, LookupStep::PastFull { full, from, to });
     }
 }

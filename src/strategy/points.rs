@@ -8,7 +8,7 @@ use xxhash_rust::xxh3::xxh3_64_with_seed;
 use super::{
     point::Point,
     search::Search,
-    trace::{Mark, Observer, Step, Trace},
+    trace::{LookupStep, Observer},
 };
 use crate::scenario::{Node, NodeIndex, Position, Scenario, Space};
 
@@ -96,23 +96,12 @@ impl Points {
         positions.partition_point(|&p| p < from)..positions.partition_point(|&p| p <= to) + lap
     }
 
-    /// `Node2_1 at 200`, or `Node2 at 600` if it is the only point of every node.
-    pub(super) fn describe(&self, index: usize, trace: &Trace) -> String {
-        let Point { position, node, ordinal } = self.get(index);
-        let several = ordinal > 0 || self.count() > self.firsts.len();
-        let suffix = if several { format!("_{}", ordinal + 1) } else { String::new() };
-        format!("{}{suffix} at {}", trace.name(node), trace.space.brief(position))
-    }
-
     /// The index of the first point at or after `position`.
     #[inline]
     pub(super) fn find_clockwise(&self, position: Position, observer: Observer) -> usize {
         let index = self.search.at_or_after(position);
         if let Some(trace) = observer {
-            let end = self.search.positions()[index];
-            let wrapped = if end < position { ", past the top," } else { "" };
-            let text = format!("clockwise{wrapped} to {}", self.describe(index, trace));
-            trace.note(self.search.depth(), Step::new("walk", text).marked(Mark::Walk(position, end)));
+            trace.note(self.search.depth(), LookupStep::Clockwise { from: position, to: self.get(index) });
         }
         index
     }

@@ -4,7 +4,7 @@ use super::{
     order::EntryIndex,
     rule::{Parts, Rule},
     search::Search,
-    trace::{Mark, Observer, Step},
+    trace::{LookupStep, Observer},
 };
 use crate::scenario::{NodeIndex, Position, Space};
 
@@ -27,8 +27,7 @@ impl Rule for Ranges {
         if let Some(trace) = observer {
             let ends = self.0.positions();
             let first = index.checked_sub(1).map_or(Position(0), |previous| Position(ends[previous].0 + 1));
-            let text = format!("it lies in {} to {}", trace.space.brief(first), trace.space.brief(ends[index]));
-            trace.note(self.0.depth(), Step::new("range", text).marked(Mark::Walk(first, ends[index])));
+            trace.note(self.0.depth(), LookupStep::InRange { first, last: ends[index] });
         }
         index as EntryIndex
     }

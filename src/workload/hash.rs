@@ -72,26 +72,9 @@ impl KeyHash {
         }
     }
 
-    /// How `key` is hashed, in words.
-    pub fn explain(self, key: &str) -> String {
-        let number = self.space().number(self.of(key.as_bytes()));
-        match self {
-            Self::Xxh3 { space: Space::FULL, .. } => format!("XXH3 gives {number}"),
-            Self::Xxh3 { seed, space } => {
-                format!("XXH3 gives {}; mod {} is {number}", xxh3_64_with_seed(key.as_bytes(), seed), space.size())
-            }
-            Self::RedisSlot if hash_tag(key.as_bytes()).len() < key.len() => {
-                format!("CRC-16 of the tag in braces, mod 16384, gives {number}")
-            }
-            Self::RedisSlot => format!("CRC-16 mod 16384 gives {number}"),
-            Self::CassandraToken => format!("Murmur3 gives {number}"),
-            Self::Ketama => format!("MD5's first four bytes give {number}"),
-            Self::Crc32 => format!("CRC-32 gives {number}"),
-            Self::Haproxy(HashType { function, avalanche, .. }) => {
-                let function = format!("{function:?}").to_lowercase();
-                format!("{function}{} gives {number}", if avalanche { " with avalanche" } else { "" })
-            }
-        }
+    /// Whether only a part of `key` is hashed, because it has a tag in braces.
+    pub fn uses_tag_of(self, key: &[u8]) -> bool {
+        self == Self::RedisSlot && hash_tag(key).len() < key.len()
     }
 }
 

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use proptest::prelude::*;
 use ringlab::{
-    analysis::{Change, Lab, Query},
+    analysis::{Change, Lab, Lookup, Query},
     edit::{Edit, History},
     file::Document,
     scenario::{Scenario, Strategy as Rule},
@@ -45,7 +45,7 @@ fn figures_add_up(change: &Change, lab: &mut Lab) {
     let words = format!("{:?}", outcome.caption);
     assert!(!words.contains("NaN") && !words.contains("inf"), "{words}");
     for (key, holders) in placed.iter().enumerate().take(3) {
-        let found = lab.look_up(&change.after, &Query::Key(format!("key-{key}"))).unwrap().holders;
+        let found = Lookup::of(&Query::Key(format!("key-{key}")), &change.after, lab).unwrap().holders;
         assert_eq!(&found.iter().map(|node| change.after.nodes[node.get()].name.as_str()).collect::<Vec<_>>(), holders);
     }
 }

@@ -16,8 +16,9 @@ use crate::{
         Flow, Measurement, Metric, Outcome, Query,
         format::{counted, grouped, part, percent, times},
     },
-    scenario::{Result, Strategy},
+    scenario::{NodeIndex, Result, Strategy},
     screen::{Answer, Explorer, answers::Known, jobs::Task, theme::Hue},
+    wording::{self, lookup::Role},
 };
 
 /// More flows than this are for the Flows view.
@@ -66,14 +67,12 @@ pub fn lookup(
     };
     match answer {
         Some(Ok(Answer::Lookup(lookup))) => {
-            let mut holders = lookup.holders.iter().map(|holder| holder.get());
-            for step in lookup.steps.iter().filter(|step| !step.text.is_empty()) {
-                let names_holder = ["owner", "copy"].contains(&step.verb);
-                add(
-                    step.verb,
-                    &step.text,
-                    if names_holder { ink.row_hue(measurement, holders.next()).full.bold() } else { Style::new() },
-                );
+            for line in wording::lookup::describe(query, lookup, measurement.scenario(), &measurement.layout) {
+                let style = match line.role {
+                    Role::Step => Style::new(),
+                    Role::Holder(node) => ink.row_hue(measurement, node.map(NodeIndex::get)).full.bold(),
+                };
+                add(line.label, &line.text, style);
             }
         }
         Some(Err(error)) => add("", &error.to_string(), ink.theme.alarm()),

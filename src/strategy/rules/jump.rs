@@ -7,7 +7,7 @@ use crate::{
         rule::{Parts, Rule},
         spec::Spec,
         theory::{Balance, JoinCost, Theory},
-        trace::{Observer, Step},
+        trace::{LookupStep, Observer},
     },
 };
 
@@ -37,9 +37,8 @@ impl Rule for Jump {
             (next < self.0 as f64).then_some((state, next as EntryIndex))
         });
         if let Some(trace) = observer {
-            let path: Vec<String> = buckets.clone().map(|(_, bucket)| bucket.to_string()).collect();
-            let text = format!("{}, then out of the list of {}, which counts from 0", path.join(" → "), self.0);
-            trace.note(path.len() as u64, Step::new("jump", text));
+            let path: Vec<_> = buckets.clone().map(|(_, bucket)| bucket).collect();
+            trace.note(path.len() as u64, LookupStep::Jump { path, nodes: self.0 });
         }
         buckets.last().map_or(0, |(_, bucket)| bucket)
     }

@@ -10,7 +10,7 @@ use crate::{
         rule::{Parts, Rule},
         spec::Spec,
         theory::{Balance, JoinCost, Theory},
-        trace::{Observer, Step},
+        trace::{LookupStep, Observer},
         weights::Weights,
     },
 };
@@ -96,7 +96,7 @@ impl Rule for Table {
     fn find(&self, position: Position, observer: Observer) -> EntryIndex {
         let entry = position.0 % self.0;
         if let Some(trace) = observer {
-            trace.note(1, Step::new("read", format!("position mod {} is entry {}", grouped(self.0), grouped(entry))));
+            trace.note(1, LookupStep::ReadTable { size: self.0, entry });
         }
         entry as EntryIndex
     }

@@ -7,7 +7,7 @@ use crate::{
         rule::{Parts, Rule},
         spec::Spec,
         theory::{Balance, JoinCost, Theory},
-        trace::{Observer, Step},
+        trace::{LookupStep, Observer},
     },
 };
 
@@ -28,8 +28,7 @@ impl Rule for Modulo {
     fn find(&self, position: Position, observer: Observer) -> EntryIndex {
         let remainder = position.0 % self.0;
         if let Some(trace) = observer {
-            let text = format!("{} mod {} = {remainder}; the list counts from 0", position.0, self.0);
-            trace.note(1, Step::new("divide", text));
+            trace.note(1, LookupStep::Divide { nodes: self.0, remainder });
         }
         remainder as EntryIndex
     }

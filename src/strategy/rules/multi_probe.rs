@@ -8,7 +8,7 @@ use crate::{
         rule::{Parts, Rule},
         spec::Spec,
         theory::{Balance, JoinCost, Theory},
-        trace::{Mark, Observer, Step},
+        trace::{LookupStep, Observer},
     },
     workload::hash::scramble,
 };
@@ -61,14 +61,9 @@ impl Rule for MultiProbe {
         }
         let index = search.at_or_after(probes[winner]);
         if let Some(trace) = observer {
-            trace.note(0, Step::new("probe", format!("{PROBES} probes land round the ring")));
-            for probe in probes {
-                trace.note(search.depth(), Step::new("", String::new()).marked(Mark::Probe(probe)));
-            }
-            let (from, to) = (self.space.brief(probes[winner]), self.points.describe(index, trace));
-            let walk = Mark::Walk(probes[winner], search.positions()[index]);
-            let text = format!("probe {}, at {from}, is the closest behind a node: {to}", winner + 1);
-            trace.note(0, Step::new("walk", text).marked(walk));
+            trace.note(PROBES as u64 * search.depth(), LookupStep::Probe { probes: probes.into() });
+            trace
+                .note(0, LookupStep::ClosestProbe { number: winner, from: probes[winner], to: self.points.get(index) });
         }
         index as EntryIndex
     }

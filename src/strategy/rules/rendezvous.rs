@@ -8,7 +8,7 @@ use crate::{
         rule::{Parts, Rule},
         spec::Spec,
         theory::{Balance, JoinCost, Theory},
-        trace::{Observer, Step},
+        trace::{LookupStep, Observer},
         weights::Weights,
     },
     workload::hash::scramble,
@@ -25,7 +25,7 @@ pub const SPEC: Spec = Spec {
 };
 
 /// A draw's low bits hold the entry that drew it, so one `max` finds the winner.
-const STOP_MASK: u64 = (1 << 14) - 1;
+const ENTRY_MASK: u64 = (1 << 14) - 1;
 
 struct Rendezvous {
     /// One for each entry: by weight, heaviest first, and then by name.
@@ -53,7 +53,7 @@ fn build(scenario: &Scenario) -> Option<Parts> {
 #[inline]
 fn draw(key: (u64, u64), salt: u64, entry: usize) -> u64 {
     let product = u128::from(key.0 ^ salt) * u128::from(key.1);
-    ((product >> 64) as u64 ^ product as u64) & !STOP_MASK | entry as u64
+    ((product >> 64) as u64 ^ product as u64) & !ENTRY_MASK | entry as u64
 }
 
 fn key_words(position: Position) -> (u64, u64) {
@@ -85,7 +85,18 @@ impl Rendezvous {
                 best = (score(*weight, draw), draw);
             }
         }
-        (best.1 & STOP_MASK) as usize
+        (best.1 & ENTRY_MASK) as usize
+    }
+
+    /// Every node with its score, highest first.
+    fn ranked(&self, key: (u64, u64)) -> Vec<(NodeIndex, f64)> {
+        let mut ranked = Vec::with_capacity(self.nodes.len());
+        for (entries, weight) in &self.groups {
+            let scores = self.draws(key, entries.clone()).map(|draw| score(*weight, draw));
+            ranked.extend(self.nodes[entries.clone()].iter().copied().zip(scores));
+        }
+        ranked.sort_unstable_by(|a, b| b.1.total_cmp(&a.1));
+        ranked
     }
 
     #[inline]
@@ -99,16 +110,7 @@ impl Rule for Rendezvous {
     fn find(&self, position: Position, observer: Observer) -> EntryIndex {
         let key = key_words(position);
         if let Some(trace) = observer {
-            let scores = self
-                .groups
-                .iter()
-                .flat_map(|(entries, weight)| self.draws(key, entries.clone()).map(|draw| score(*weight, draw)));
-            let mut ranked: Vec<(f64, NodeIndex)> = scores.zip(self.nodes.iter().copied()).collect();
-            ranked.sort_unstable_by(|a, b| b.0.total_cmp(&a.0));
-            let top: Vec<_> =
-                ranked.iter().take(3).map(|&(score, node)| format!("{} {score:.2}", trace.name(node))).collect();
-            let text = format!("of {} scores, the highest: {}", ranked.len(), top.join(", "));
-            trace.note(ranked.len() as u64, Step::new("score", text));
+            trace.note(self.nodes.len() as u64, LookupStep::Score { ranked: self.ranked(key) });
         }
         self.winner(|entries| Some(self.draws(key, entries).fold(0, u64::max))) as EntryIndex
     }
@@ -118,7 +120,7 @@ impl Rule for Rendezvous {
         holders[0] = order.owner(entry);
         order.pick_copies(holders, |allows| {
             // Only a draw that would take the lead needs its zone looked at.
-            let leads = |best: u64, draw: u64| draw > best && allows(self.nodes[(draw & STOP_MASK) as usize]);
+            let leads = |best: u64, draw: u64| draw > best && allows(self.nodes[(draw & ENTRY_MASK) as usize]);
             let best_allowed = |entries| {
                 let best = self.draws(key, entries).fold(0, |best, draw| if leads(best, draw) { draw } else { best });
                 (best > 0).then_some(best)

@@ -8,7 +8,7 @@ use crate::{
         rule::{Parts, Rule},
         spec::Spec,
         theory::{JoinCost, Theory},
-        trace::{Mark, Observer, Step},
+        trace::{LookupStep, Observer},
         weights::{Weights, whole_weights},
     },
     workload::{KeyHash, hash::CRC32},
@@ -86,15 +86,13 @@ impl Nginx {
         let tries = (first..).map(|index| index % count).filter(|&index| self.is_kept(index)).take(TRIES);
         let found = tries.enumerate().find(|&(_, index)| !self.is_down(index));
         if let Some(trace) = observer {
-            let server = trace.name(self.points.nodes[first]);
-            let Some((passed, index)) = found else {
-                let text = format!("{TRIES} points in a row are down, so nginx uses round robin");
-                trace.note(TRIES as u64, Step::new("down", text));
-                return count as EntryIndex;
-            };
-            let walk = Mark::Walk(self.points.get(first).position, self.points.get(index).position);
-            let text = format!("{server} is down; on to {}", self.points.describe(index, trace));
-            trace.note(passed as u64, Step::new("down", text).marked(walk));
+            match found {
+                Some((passed, index)) => trace.note(
+                    passed as u64,
+                    LookupStep::PastDown { down: self.points.get(first), to: self.points.get(index) },
+                ),
+                None => trace.note(TRIES as u64, LookupStep::AllDown { tries: TRIES }),
+            }
         }
         found.map_or(count, |(_, index)| index) as EntryIndex
     }

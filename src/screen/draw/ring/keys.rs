@@ -14,7 +14,7 @@ use crate::{
         draw::{BOLD, Ink, Painter, dots::Dots, text},
         playback::ease,
     },
-    strategy::Mark,
+    strategy::LookupStep,
     workload::hash::scramble,
 };
 
@@ -100,7 +100,8 @@ impl Ring<'_> {
             let name = Span::styled(query.to_string(), BOLD.reversed());
             labels.push(self.key_label(lookup.position, Span::styled("◉", BOLD), Some(name), ink));
             for step in &lookup.steps {
-                if let Some(Mark::Probe(probe)) = step.mark.filter(|&mark| mark != Mark::Probe(lookup.position)) {
+                let LookupStep::Probe { probes } = step else { continue };
+                for &probe in probes.iter().filter(|&&probe| probe != lookup.position) {
                     labels.push(self.key_label(probe, "×".into(), None, ink));
                 }
             }

@@ -21,7 +21,7 @@ use crate::{
     analysis::{Lookup, Measurement, Outcome, Query, RowIndex},
     scenario::Position,
     screen::Zoom,
-    strategy::Mark,
+    strategy::LookupStep,
 };
 
 /// Past so many arcs or nodes, full colour everywhere is confetti.
@@ -193,8 +193,7 @@ impl<'a> Ring<'a> {
     /// A lookup's way, as a trail of beads on the band.
     fn draw_walks(&self, painter: &mut Painter, circle: Circle, placer: &mut Placer) {
         let space = self.measurement().layout.space();
-        for mark in self.lookup.iter().flat_map(|(_, lookup)| &lookup.steps).filter_map(|step| step.mark) {
-            let Mark::Walk(from, to) = mark else { continue };
+        for (from, to) in self.lookup.iter().flat_map(|(_, lookup)| &lookup.steps).filter_map(LookupStep::stretch) {
             for turn in
                 Circle::steps(space.turn(from), space.turn(Position(space.distance(from, to))), circle.radius / 2.0)
             {

@@ -16,7 +16,7 @@ use crate::{
         spec::{Caps, Spec},
         storage::Storage,
         theory::{JoinCost, Theory},
-        trace::{Mark, Observer, Step},
+        trace::{LookupStep, Observer},
         weights::{Weights, whole_weights},
     },
     workload::{KeyHash, hash::avalanche},
@@ -114,13 +114,10 @@ impl Rule for Nearest {
         let goes_back = SPACE.distance(positions[previous], position) <= SPACE.distance(position, positions[next]);
         let index = std::hint::select_unpredictable(goes_back, previous, next);
         if let Some(trace) = observer {
-            let (way, walk) = if goes_back {
-                ("back", Mark::Walk(positions[index], position))
-            } else {
-                ("on", Mark::Walk(position, positions[index]))
-            };
-            let text = format!("{way} to the nearest point, {}", self.0.describe(index, trace));
-            trace.note(self.0.search.depth() + 1, Step::new("walk", text).marked(walk));
+            trace.note(
+                self.0.search.depth() + 1,
+                LookupStep::Nearest { from: position, to: self.0.get(index), goes_back },
+            );
         }
         index as EntryIndex
     }

@@ -1,5 +1,6 @@
 //! Figures as words.
 
+use crate::analysis::rounding;
 pub use crate::scenario::number::grouped;
 
 /// `part` ÷ `whole`, or 0 if there is no whole.
@@ -8,25 +9,18 @@ pub fn part(part: u64, whole: u64) -> f64 {
 }
 
 /// `0.221` as `22.1%`. Only none shows as 0%, and only all as 100%.
-pub fn percent(fraction: f64) -> String {
-    match fraction * 100.0 {
+pub fn percent(share: f64) -> String {
+    match share * 100.0 {
         value if value <= 0.0 => "0%".into(),
         value if value < 0.005 => "<0.01%".into(),
-        value if value < 0.995 => format!("{value:.2}%"),
         value if (99.95..100.0 - 1e-9).contains(&value) => ">99.9%".into(),
-        value if value >= 99.95 => format!("{value:.0}%"),
-        value => format!("{value:.1}%"),
+        value => format!("{value:.*}%", rounding::percentage(share).places),
     }
 }
 
 /// `1.6` as `1.60×`; a dash for no figure.
 pub fn times(ratio: Option<f64>) -> String {
-    match ratio {
-        None => "–".into(),
-        Some(ratio) if ratio < 9.995 => format!("{ratio:.2}×"),
-        Some(ratio) if ratio < 99.95 => format!("{ratio:.1}×"),
-        Some(ratio) => format!("{ratio:.0}×"),
-    }
+    ratio.map_or("–".into(), |ratio| format!("{ratio:.*}×", rounding::ratio(ratio).places))
 }
 
 /// `+53`, `-1,143`, or a dot for no change.

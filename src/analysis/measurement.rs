@@ -6,17 +6,14 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Change, Flow, Load,
-    format::{counted, part, percent},
+    format::part,
     lab::LayoutPair,
-    tally::{RowMap, Tally},
+    tally::{RowIndex, RowMap, Tally},
 };
 use crate::{
     scenario::{Name, Node, NodeIndex, Position, Scenario},
-    strategy::{self, Layout, Placement, Points},
+    strategy::{self, Layout, Placement},
 };
-
-/// A place in [`Measurement::rows`]. For a node that is still there, it is its place in the scenario.
-pub type RowIndex = usize;
 
 /// What a load counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
@@ -33,19 +30,6 @@ impl Metric {
             Self::Copies => load.copies,
             Self::Requests => load.requests,
         }
-    }
-
-    pub fn noun(self) -> &'static str {
-        match self {
-            Self::Keys => "keys",
-            Self::Copies => "copies",
-            Self::Requests => "requests",
-        }
-    }
-
-    /// The word for the node that has most of it.
-    pub fn superlative(self) -> &'static str {
-        if self == Self::Requests { "busiest" } else { "fullest" }
     }
 }
 
@@ -99,9 +83,14 @@ pub struct Movement {
 }
 
 impl Movement {
-    /// `copies` as a percentage of all.
-    pub fn percent(&self, copies: f64) -> String {
-        percent(self.part(copies))
+    /// `moved` as a part of all copies.
+    pub fn moved_share(&self) -> f64 {
+        self.part(self.moved as f64)
+    }
+
+    /// `ideal` as a part of all copies.
+    pub fn ideal_share(&self) -> f64 {
+        self.part(self.ideal)
     }
 
     /// Whether fairness called for any move. Where only a setting changed, the ideal says nothing.
@@ -219,11 +208,6 @@ impl Measurement {
         self.rows.iter().position(|row| row.name.as_str() == name)
     }
 
-    /// The name at one end of a flow.
-    pub fn name(&self, row: Option<RowIndex>) -> String {
-        row.map_or("unplaced".into(), |row| self.rows[row].name.to_string())
-    }
-
     pub fn unplaced(&self) -> u64 {
         self.keys - self.placed.keys
     }
@@ -264,32 +248,9 @@ impl Measurement {
         }
     }
 
-    /// What the scene has, most important first: `240 keys`, `5 nodes` and so on.
-    pub fn census(&self) -> Vec<String> {
-        let (layout, nodes) = (&self.layout, self.scenario().nodes.len());
-        let points = layout.points().map(Points::count).filter(|&points| points > nodes);
-        let parts = [
-            Some(counted(self.keys, "key")),
-            Some(counted(nodes as u64, "node")),
-            points.map(|points| counted(points as u64, "point")),
-            self.has_copies().then(|| counted(layout.copies() as u64, "copy")),
-            layout.is_bounded().then(|| format!("limit {}", self.scenario().limit)),
-        ];
-        parts.into_iter().flatten().collect()
-    }
-
-    /// `53 keys`, or `53 copies` where keys have several.
-    pub fn copies_in_words(&self, count: u64) -> String {
-        counted(count, if self.has_copies() { "copy" } else { "key" })
-    }
-
     /// The size of `copies` copies, taking keys as equal, if the scenario says how much data there is.
     pub fn bytes(&self, copies: u64) -> Option<f64> {
         Some(self.scenario().data_size.as_ref()?.bytes() * part(copies, self.keys))
-    }
-
-    pub fn bytes_in_words(&self, copies: u64) -> Option<String> {
-        Some(self.scenario().data_size.as_ref()?.show(self.bytes(copies)?))
     }
 
     pub fn ring_share(&self, row: RowIndex) -> Option<f64> {

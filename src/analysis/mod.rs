@@ -1,23 +1,28 @@
-//! Every figure and caption that is shown anywhere. All counts are exact; only the dots that get drawn are sampled.
+//! Every figure that is shown anywhere. All counts are exact; only the dots that get drawn are sampled.
 
-pub mod caption;
 mod change;
 mod count;
+mod difference;
+pub mod finding;
 pub mod format;
 mod lab;
 mod lookup;
 mod measurement;
 mod outcome;
-mod risk;
+pub mod risk;
+pub mod rounding;
+pub mod sample;
 pub mod scorecard;
+pub mod summary;
 pub mod sweep;
 mod tally;
 mod theory;
-pub mod warning;
 
-pub use change::{Change, Difference};
+pub use change::Change;
+pub use difference::{Difference, NodeChange, SettingChange};
 pub use lab::Lab;
 pub use lookup::{Lookup, Query};
-pub use measurement::{Measurement, Metric, Movement, Presence, Row, RowIndex};
-pub use outcome::{HotKey, MovedKey, Outcome, SampledKey, Window};
-pub use tally::{Flow, Load};
+pub use measurement::{Measurement, Metric, Movement, Presence, Row};
+pub use outcome::Outcome;
+pub use sample::{HotKey, KeysInRange, MovedKey, SampledKey};
+pub use tally::{Flow, Load, RowIndex};

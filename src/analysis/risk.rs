@@ -5,10 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{
-    Lab, Measurement, Row,
-    format::{part, percent},
-};
+use super::{Lab, Measurement, Row, finding::Finding, format::part};
 use crate::{
     scenario::{Decimal, Node, NodeIndex, Result, Scenario},
     strategy::{self, Layout},
@@ -53,28 +50,27 @@ impl Measurement {
     }
 }
 
-impl Lab {
-    /// A sentence on how much `node`'s part of the copies depends on the seed.
-    pub fn spread_over_seeds(&mut self, scenario: &Arc<Scenario>, node: NodeIndex) -> Result<String> {
-        let mut shares = Vec::new();
-        for draw in 0..DRAWS {
-            self.progress.check()?;
-            let layout =
-                Layout::new(&Scenario { seed: scenario.seed.wrapping_add(draw), ..Scenario::clone(scenario) })?;
-            let space = layout.space();
-            let held = layout.arcs().into_iter().flatten().filter(|&arc| layout.holders(arc).contains(&node));
-            shares.push(
-                held.map(|arc| arc.length(space)).sum::<u128>() as f64 / space.size() as f64 / layout.copies() as f64,
-            );
-        }
-        shares.sort_by(f64::total_cmp);
-        // Nodes that are down keep their ranges, and each datacenter has its own copies.
-        let own = &scenario.nodes[node.get()];
-        let peers = || scenario.nodes.iter().filter(|peer| peer.dc == own.dc && peer.weight > Decimal::ZERO);
-        let of_dc = part(scenario.replicas.min(peers().count() as u64), self.layout(scenario)?.copies() as u64);
-        let fair = of_dc * own.weight.get() / peers().map(|peer| peer.weight.get()).sum::<f64>().max(f64::MIN_POSITIVE);
-        let [least, most, fair] = [shares[0], shares[shares.len() - 1], fair].map(percent);
-        let name = &own.name;
-        Ok(format!("Over {DRAWS} seeds, {name} gets {least} to {most} of the data (fair: {fair})."))
+/// How much `node`'s part of the copies depends on the seed.
+pub fn luck_of_the_draw(scenario: &Arc<Scenario>, node: NodeIndex, lab: &mut Lab) -> Result<Finding> {
+    let (mut least, mut most) = (f64::INFINITY, 0.0_f64);
+    for draw in 0..DRAWS {
+        lab.progress.check()?;
+        let layout = Layout::new(&Scenario { seed: scenario.seed.wrapping_add(draw), ..Scenario::clone(scenario) })?;
+        let share = share_of_copies(&layout, node);
+        (least, most) = (least.min(share), most.max(share));
     }
+    // Nodes that are down keep their ranges, and each datacenter has its own copies.
+    let own = &scenario.nodes[node.get()];
+    let peers = || scenario.nodes.iter().filter(|peer| peer.dc == own.dc && peer.weight > Decimal::ZERO);
+    let of_dc = part(scenario.replicas.min(peers().count() as u64), lab.layout(scenario)?.copies() as u64);
+    let fair_share =
+        of_dc * own.weight.get() / peers().map(|peer| peer.weight.get()).sum::<f64>().max(f64::MIN_POSITIVE);
+    Ok(Finding::LuckOfTheDraw { node: own.name.clone(), draws: DRAWS, least, most, fair_share })
+}
+
+/// The part of all copies that `node` would hold if keys covered the ring evenly.
+fn share_of_copies(layout: &Layout, node: NodeIndex) -> f64 {
+    let space = layout.space();
+    let held = layout.arcs().into_iter().flatten().filter(|&arc| layout.holders(arc).contains(&node));
+    held.map(|arc| arc.length(space)).sum::<u128>() as f64 / space.size() as f64 / layout.copies() as f64
 }

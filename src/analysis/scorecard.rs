@@ -187,7 +187,7 @@ pub fn lines(entries: &[Entry]) -> Vec<Line> {
     let ratio = |ratio: Option<f64>| Some((times(ratio), ratio));
     let moved = |measurement: &Measurement, copies: fn(&super::Movement) -> Option<u64>| {
         let movement = measurement.movement.as_ref()?;
-        copies(movement).map(|copies| (movement.percent(copies as f64), Some(movement.part(copies as f64))))
+        copies(movement).map(|copies| (percent(movement.part(copies as f64)), Some(movement.part(copies as f64))))
     };
     // A cascade can leave each strategy with other nodes, and then no one yardstick fits all.
     let noted = |label: &str, note: &dyn Fn(&Entry) -> Option<String>| {
@@ -196,7 +196,7 @@ pub fn lines(entries: &[Entry]) -> Vec<Line> {
     };
     let ideal = |entry: &Entry| {
         let movement = entry.measurement?.movement.as_ref()?;
-        Some(format!("ideal {}", movement.percent(movement.ideal)))
+        Some(format!("ideal {}", percent(movement.ideal_share())))
     };
     let fair = |entry: &Entry| Some(format!("fair {}", percent(entry.trials?.double_weight.as_ref()?.fair_share)));
     let survivors = measured("Isolation", "nodes left up", &|it| {

@@ -247,7 +247,7 @@ impl Plan {
             let [from, to] = [first, last].map(|point| format!("{} at {}", percent(point.mean), setting(point)));
             return format!("On average a new node moves {from}, and {to}.");
         }
-        let which = self.metric().superlative();
+        let which = if self.metric() == Metric::Requests { "busiest" } else { "fullest" };
         let goal = format!("the {which} node within {}% of its fair share", (tolerance * 1e4).round() / 100.0);
         let often = if self.varies() { ", nine times in ten" } else { "" };
         let holds = |point: &&Percentiles| point.p90 <= 1.0 + tolerance + 1e-9;
@@ -319,7 +319,7 @@ impl Lab {
                 let Ok(mut after) = grown(&before, 1) else { return Ok(None) };
                 hooks::after_edit(&before, &mut after);
                 let movement = lab.measure(&Change::between(before, Arc::new(after)))?.movement;
-                Ok(movement.map(|movement| movement.part(movement.moved as f64)))
+                Ok(movement.map(|movement| movement.moved_share()))
             };
             plan.values.iter().map(figure).collect()
         };

@@ -2,11 +2,13 @@
 
 use std::collections::HashMap;
 
-use super::RowIndex;
 use crate::{
     scenario::{Name, NodeIndex, Scenario},
     strategy,
 };
+
+/// A place in [`Measurement::rows`]. For a node that is still there, it is its place in the scenario.
+pub type RowIndex = usize;
 
 /// What one node holds.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

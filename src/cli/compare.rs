@@ -16,6 +16,7 @@ use crate::{
         scorecard::{self, Entry, Trials},
     },
     scenario::{self, Strategy},
+    wording,
 };
 
 /// So many strategies stand side by side in one block of the table.
@@ -54,7 +55,7 @@ fn write_text(out: &mut dyn Write, edits: Option<String>, scored: &[(Measurement
     writeln!(
         out,
         "{} (* is best)",
-        edits.into_iter().chain(first.census().into_iter().take(2)).collect::<Vec<_>>().join(" · ")
+        edits.into_iter().chain(wording::census(first).into_iter().take(2)).collect::<Vec<_>>().join(" · ")
     )?;
     let entries: Vec<Entry> = scored
         .iter()

@@ -10,6 +10,7 @@ use crate::{
     edit::{Cascade, EditSequence, History},
     scenario::{Error, Result, Strategy, printable},
     strategy::Points,
+    wording,
 };
 
 /// What a figure comes to.
@@ -64,7 +65,7 @@ const FIGURES: &[(&str, Reader)] = &[
     }),
     ("owner", |scene| {
         let lookup = Lookup::of(&scene.argument.parse().ok()?, scene.measurement.scenario(), scene.lab).ok()?;
-        Some(Value::Words(scene.measurement.name(lookup.holders.first().map(|owner| owner.get()))))
+        Some(Value::Words(wording::holder(scene.measurement, lookup.holders.first().map(|owner| owner.get()))))
     }),
 ];
 
@@ -165,7 +166,7 @@ impl<'a> Figures<'a> {
                 Some(strategy) => self.history.sequence_to_compare().under(strategy, self.lab)?,
                 None => self.history.sequence(),
             };
-            let outcome = self.lab.observe(&sequence.change())?;
+            let outcome = Outcome::of(&sequence.change(), self.lab)?;
             self.measured.insert(reference.strategy, (sequence, outcome));
         }
         let (sequence, outcome) = &self.measured[&reference.strategy];

@@ -2,7 +2,7 @@
 
 use crate::{
     analysis::{
-        Difference, Measurement, Metric, Presence, Query, RowIndex,
+        Difference, Measurement, Metric, NodeChange, Presence, Query, RowIndex,
         sweep::{Axis, SweepFigure},
     },
     lesson::{Look, View},
@@ -82,7 +82,7 @@ impl Focus {
     /// Selects the node that an edit was about.
     pub fn follow(&mut self, before: &Scenario, after: &Scenario) {
         let difference = Difference::between(before, after);
-        if let Some(name) = difference.nodes().find(|name| !difference.removed.contains(name)) {
+        if let Some((_, name)) = difference.nodes.iter().find(|(change, _)| *change != NodeChange::Removed) {
             self.selected = Some(name.clone());
         }
         self.keep_selection(before, after);

@@ -4,7 +4,9 @@ use std::sync::Arc;
 
 use crate::{
     analysis::{
-        Lab, Lookup, Metric, MovedKey, Outcome, Query, Window,
+        KeysInRange, Lab, Lookup, Metric, MovedKey, Outcome, Query,
+        finding::Finding,
+        risk, sample,
         scorecard::Trials,
         sweep::{Axis, Plan, Run, SweepFigure},
     },
@@ -55,10 +57,10 @@ pub enum Answer {
     Prepared,
     Trials(Trials),
     Lookup(Lookup),
-    Window(Window),
+    Window(KeysInRange),
     MovedKeys(Vec<MovedKey>),
     Step { moved: f64, peak: Option<f64> },
-    Sentence(String),
+    Finding(Finding),
     Runs(Plan, Vec<Run>),
 }
 
@@ -79,33 +81,33 @@ impl Job {
             Task::Cascade(edit) => Answer::Applied(edit.apply(sequence.end(), lab)?),
             Task::Stage(lesson, cue) => Answer::Stage(lesson.stage(*cue, lab)?),
             Task::Observe => {
-                let outcome = lab.observe(&sequence.change())?;
+                let outcome = Outcome::of(&sequence.change(), lab)?;
                 lab.keep(&outcome.measurement);
                 Answer::Outcome(Arc::new(outcome))
             }
             Task::Prepare => lab.prepare(sequence.end()).map(|()| Answer::Prepared)?,
             Task::Under(strategy) => {
                 let change = sequence.under(*strategy, lab)?.change();
-                Answer::Outcome(Arc::new(lab.observe(&change)?))
+                Answer::Outcome(Arc::new(Outcome::of(&change, lab)?))
             }
             Task::Trials(strategy) => {
                 let scenario = sequence.under(*strategy, lab)?.end().clone();
                 Answer::Trials(lab.trials(&scenario)?)
             }
             Task::LookUp(query) => Answer::Lookup(Lookup::of(query, sequence.end(), lab)?),
-            Task::Window(first, last) => Answer::Window(lab.window(&sequence.change(), *first, *last)?),
-            Task::MovedKeys => Answer::MovedKeys(lab.moved_keys(&sequence.change(), MOST_MOVED_KEYS)?),
-            Task::Draws(node) => Answer::Sentence(lab.spread_over_seeds(sequence.end(), *node)?),
+            Task::Window(first, last) => Answer::Window(sample::keys_in_range(&sequence.change(), *first, *last, lab)?),
+            Task::MovedKeys => Answer::MovedKeys(sample::moved_keys(&sequence.change(), MOST_MOVED_KEYS, lab)?),
+            Task::Draws(node) => Answer::Finding(risk::luck_of_the_draw(sequence.end(), *node, lab)?),
             Task::Sweep(axis, figure, first) => {
                 let plan = Plan::new(sequence.end(), *axis, *figure, &[])?;
                 let runs = lab.sweep(&plan, *first..first + SEEDS_A_JOB)?;
                 Answer::Runs(plan, runs)
             }
             // These may have other keys, and a clone leaves the present ones sorted.
-            Task::Preview => Answer::Outcome(Arc::new(lab.clone().observe(&sequence.change())?)),
+            Task::Preview => Answer::Outcome(Arc::new(Outcome::of(&sequence.change(), &mut lab.clone())?)),
             Task::Step(_) => {
                 let measurement = lab.clone().measure(&sequence.change())?;
-                let moved = measurement.movement.as_ref().map_or(0.0, |movement| movement.part(movement.moved as f64));
+                let moved = measurement.movement.as_ref().map_or(0.0, |movement| movement.moved_share());
                 Answer::Step { moved, peak: measurement.peak(Metric::Copies) }
             }
         })

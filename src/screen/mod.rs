@@ -22,14 +22,13 @@ mod scene;
 mod theme;
 mod wants;
 
+pub use event::{Errand, Event, Purpose, Save, Saving};
+pub use jobs::{Answer, Job};
+pub use theme::{Backdrop, Rgb, Theme};
+
 use std::{collections::VecDeque, sync::Arc, time::Duration};
 
 use ratatui::layout::Size;
-
-pub use event::{Errand, Event, Purpose, Save, Saving};
-use focus::Zoom;
-pub use jobs::{Answer, Job};
-pub use theme::{Backdrop, Rgb, Theme};
 
 use crate::{
     analysis::{Lab, Outcome},
@@ -39,7 +38,7 @@ use crate::{
     scenario::{Result, Scenario},
 };
 use answers::Answers;
-use focus::Focus;
+use focus::{Focus, Zoom};
 use overlay::{Overlay, Recall};
 use playback::Playback;
 use scene::Scene;

@@ -1,6 +1,6 @@
 //! What there is to know about a strategy without building its layout.
 
-use super::{pins::Pins, rule::Parts, storage::Storage, theory::Theory, weights::Weights};
+use super::{pins::Pins, remark::Remark, rule::Parts, storage::Storage, theory::Theory, weights::Weights};
 use crate::{scenario::Scenario, workload::KeyHash};
 
 /// What there is to know about a strategy without building its layout.
@@ -24,9 +24,9 @@ pub struct Spec {
     /// Whether `replicas` counts in each datacenter.
     pub copies_per_dc: bool,
     /// Why keys move between nodes that an edit did not touch, where they can.
-    pub why_others_move: &'static str,
+    pub why_others_move: Option<&'static str>,
     /// What might surprise about the step from one scenario to the next.
-    pub remark: fn(&Scenario, &Scenario) -> Option<String>,
+    pub remark: fn(&Scenario, &Scenario) -> Option<Remark>,
     pub hash: fn(&Scenario) -> KeyHash,
     /// The most entries that the layout will have, known before it is built.
     pub(super) table_size: fn(&Scenario) -> u64,
@@ -51,7 +51,7 @@ impl Spec {
         pins: Pins::AT,
         theory: Theory::NONE,
         copies_per_dc: false,
-        why_others_move: "",
+        why_others_move: None,
         remark: |_, _| None,
         hash: KeyHash::standard,
         table_size: |scenario| scenario.nodes.len() as u64,

@@ -1,3 +1,12 @@
 //! Numbers, edits and findings as English. Every interface takes its words from here, and nothing reads them back.
 
+pub mod difference;
+pub mod finding;
 pub mod lookup;
+mod measurement;
+mod sentence;
+mod summary;
+
+pub use measurement::{census, copies, holder, noun, size, superlative};
+pub use sentence::Sentence;
+pub use summary::describe_change;

@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use proptest::prelude::*;
 use ringlab::{
-    analysis::{Change, Lab, Lookup, Query},
+    analysis::{Change, Lab, Lookup, Outcome, Query},
     edit::{Edit, History},
     file::Document,
     scenario::{Scenario, Strategy as Rule},
@@ -31,7 +31,7 @@ fn copies_are_spread(scenario: &Scenario) {
 }
 
 fn figures_add_up(change: &Change, lab: &mut Lab) {
-    let outcome = lab.observe(change).unwrap();
+    let outcome = Outcome::of(change, lab).unwrap();
     let measured = &outcome.measurement;
     let placed = placement(&change.after);
     assert_eq!(measured.unplaced(), placed.iter().filter(|holders| holders.is_empty()).count() as u64);
@@ -42,7 +42,7 @@ fn figures_add_up(change: &Change, lab: &mut Lab) {
         let given: u64 = flows.iter().filter(|flow| flow.from() == Some(index)).map(|flow| flow.keys()).sum();
         assert_eq!(row.before.copies + taken, row.now.copies + given, "{}", row.name);
     }
-    let words = format!("{:?}", outcome.caption);
+    let words = format!("{} {:?}", ringlab::wording::describe_change(&outcome), outcome.findings);
     assert!(!words.contains("NaN") && !words.contains("inf"), "{words}");
     for (key, holders) in placed.iter().enumerate().take(3) {
         let found = Lookup::of(&Query::Key(format!("key-{key}")), &change.after, lab).unwrap().holders;

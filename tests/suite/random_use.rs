@@ -5,7 +5,7 @@ use std::fs;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 use proptest::{prelude::*, sample::Index};
 use ringlab::{
-    analysis::{Change, Lab},
+    analysis::{Change, Lab, Outcome},
     edit::Edit,
     file::{Document, System, SystemOptions, Text, presets},
     scenario::{Keys, Scenario, Strategy as Rule},
@@ -117,7 +117,7 @@ fn check_outcome(read: Result<Document, String>) {
                 vnodes: document.scenario.vnodes.min(5),
                 ..Scenario::clone(&document.scenario)
             };
-            Lab::default().observe(&Change::none(scenario.into())).unwrap();
+            Outcome::of(&Change::none(scenario.into()), &mut Lab::default()).unwrap();
         }
     }
 }

@@ -14,11 +14,12 @@ use super::{
     progress, usage_error,
 };
 use crate::{
-    analysis::{Change, Lab},
+    analysis::{Change, Lab, Outcome, risk},
     edit::EditSequence,
     file::presets,
     lesson::{Lesson, LessonPosition},
     scenario::printable,
+    wording,
 };
 use record::{EditRecord, LessonStep, Ranges, Record};
 
@@ -35,21 +36,20 @@ pub fn run(args: &ReportArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
         lesson_steps = check(lesson, last, lab)?;
     }
     let sequence = args.scene.history(&document, cue, lab)?.sequence();
-    let outcome = progress::show(lab, "Placing", |lab| lab.observe(&sequence.change()))?;
+    let outcome = progress::show(lab, "Placing", |lab| Outcome::of(&sequence.change(), lab))?;
     let measurement = &outcome.measurement;
     let draws = measurement.drawn_node().filter(|_| args.format != Format::Csv);
-    let draws = draws.map(|node| lab.spread_over_seeds(measurement.scenario(), node)).transpose()?;
+    let draws = draws.map(|node| risk::luck_of_the_draw(measurement.scenario(), node, lab)).transpose()?;
     let no_arcs = || format!("{} has no arcs, so there are no ranges to list", measurement.scenario().strategy);
     let record = Record {
         steps: args.steps.then(|| each_edit(&sequence, lab)).transpose()?,
         ranges: args.ranges.then(|| Ranges::of(measurement).ok_or_else(no_arcs)).transpose()?,
         cascades: sequence.edits.iter().filter_map(|applied| applied.cascade.as_deref()).collect(),
         warnings: outcome
-            .caption
-            .warnings
+            .findings
             .iter()
-            .cloned()
-            .chain(draws)
+            .chain(&draws)
+            .map(wording::finding::describe)
             .chain(document.lesson.as_deref().and_then(missing_next))
             .collect(),
         lesson: lesson_steps,

@@ -17,13 +17,14 @@ use crate::{
     },
     scenario::printable,
     screen::draw::plain_bar,
+    wording,
 };
 
 const BAR_WIDTH: usize = 24;
 const MOST_FLOWS: usize = 20;
 
 pub fn write(out: &mut dyn Write, outcome: &Outcome, record: &Record) -> Result {
-    let (measurement, caption) = (&outcome.measurement, &outcome.caption);
+    let measurement = &outcome.measurement;
     for step in &record.lesson {
         let claims = if step.claims > 0 {
             format!(" ({} checked)", counted(step.claims as u64, "claim"))
@@ -35,7 +36,7 @@ pub fn write(out: &mut dyn Write, outcome: &Outcome, record: &Record) -> Result 
     let scenario = measurement.scenario();
     let title = Some(printable(&scenario.title).into_owned()).filter(|title| !title.is_empty());
     let heading: Vec<String> =
-        title.into_iter().chain([scenario.strategy.to_string()]).chain(measurement.census()).collect();
+        title.into_iter().chain([scenario.strategy.to_string()]).chain(wording::census(measurement)).collect();
     writeln!(out, "{}\n", heading.join(" · "))?;
     loads(out, measurement)?;
     let request_peak = format!(", request peak {}", times(record.request_peak));
@@ -51,7 +52,7 @@ pub fn write(out: &mut dyn Write, outcome: &Outcome, record: &Record) -> Result 
             out,
             "  {} gets {share} of the requests; its owner is {}",
             hot.key.name,
-            measurement.name(hot.key.owner)
+            wording::holder(measurement, hot.key.owner)
         )?;
     }
     if let Some(movement) = &measurement.movement {
@@ -81,8 +82,8 @@ pub fn write(out: &mut dyn Write, outcome: &Outcome, record: &Record) -> Result 
             writeln!(out, "({}, {}]\t{}", range.from, range.to, printable(&nodes))?;
         }
     }
-    let cure = caption.cure.map_or(String::new(), |cure| format!(" Try --strategy {cure}."));
-    paragraph(out, &format!("\n{}{cure}", caption.story))?;
+    let cure = outcome.summary.cure().map_or(String::new(), |cure| format!(" Try --strategy {cure}."));
+    paragraph(out, &format!("\n{}{cure}", wording::describe_change(outcome)))?;
     record.warnings.iter().try_for_each(|warning| paragraph(out, warning))
 }
 
@@ -111,7 +112,7 @@ fn loads(out: &mut dyn Write, measurement: &Measurement) -> Result {
             plain_bar(row.now.copies as f64 / scale, Some(fair(row) / scale).filter(|&fair| fair > 0.0), BAR_WIDTH),
             grouped(row.now.keys),
             only_if(measurement.has_copies(), grouped(row.now.copies)),
-            measurement.bytes_in_words(row.now.copies).unwrap_or_default(),
+            wording::size(measurement, row.now.copies).unwrap_or_default(),
             percent(part(row.now.copies, measurement.placed.copies)),
             percent(row.fair_share),
             times(measurement.fullness(row, metric)),
@@ -130,25 +131,25 @@ fn loads(out: &mut dyn Write, measurement: &Measurement) -> Result {
 }
 
 fn flows(out: &mut dyn Write, measurement: &Measurement, movement: &Movement) -> Result {
-    let bytes = measurement.bytes_in_words(movement.moved).map_or(String::new(), |bytes| format!(", {bytes}"));
+    let bytes = wording::size(measurement, movement.moved).map_or(String::new(), |bytes| format!(", {bytes}"));
     let others =
         movement.between_others.map_or(String::new(), |others| format!("; {} between other nodes", grouped(others)));
     let requests = format!("; {} moved", counted(movement.requests_moved, "request"));
     writeln!(
         out,
         "\n{}: {} moved ({}{bytes}), ideal {} ({}){others}{}.",
-        capitalised(&measurement.change.difference().headline()),
-        measurement.copies_in_words(movement.moved),
-        movement.percent(movement.moved as f64),
+        capitalised(&wording::difference::headline(&measurement.change.difference())),
+        wording::copies(measurement, movement.moved),
+        percent(movement.moved_share()),
         grouped(movement.ideal.round() as u64),
-        movement.percent(movement.ideal),
+        percent(movement.ideal_share()),
         if measurement.has_even_requests { "" } else { &requests },
     )?;
     let rows = movement.flows.iter().take(MOST_FLOWS).map(|flow| {
         vec![
-            format!("  {}", measurement.name(flow.from())),
+            format!("  {}", wording::holder(measurement, flow.from())),
             "→".into(),
-            measurement.name(flow.to()),
+            wording::holder(measurement, flow.to()),
             grouped(flow.keys()),
         ]
     });

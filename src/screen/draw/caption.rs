@@ -21,6 +21,7 @@ use crate::{
         keys::Subject,
         overlay::{Overlay, Prompt},
     },
+    wording::{self, Sentence},
 };
 
 /// Draws at the foot of `area`, and returns the room above. Its height changes as seldom as it can,
@@ -47,7 +48,7 @@ pub fn draw(explorer: &Explorer, painter: &mut Painter, area: Rect) -> Rect {
                     writer.step(course, words);
                 }
                 _ if matches!(explorer.notice, Some(Notice::Refused(_))) => {}
-                _ => writer.happening(explorer),
+                _ => writer.last_change(explorer),
             }
         }
     }
@@ -81,24 +82,36 @@ struct Writer<'a> {
 }
 
 impl Writer<'_> {
-    /// Wraps `words`, with nodes' names in their colours.
     fn paragraph(&mut self, words: &str, style: Style) {
-        let node = |word: &str| {
-            let name = word.trim_end_matches([' ', '.', ',', ';', ':', '?']).trim_end_matches("'s");
-            // A node called A is not worth colouring every article for.
-            let row = self.measurement.filter(|_| name.len() > 1 && style.fg.is_none())?.row_named(name)?;
-            Some((name.len(), self.ink.row_hue(self.measurement?, Some(row)).full))
-        };
-        let spans = |word: &str| {
-            let (length, colour) = node(word).unwrap_or_default();
-            [
-                Span::styled(word[..length].to_owned(), style.patch(colour)),
-                Span::styled(word[length..].to_owned(), style),
-            ]
-        };
-        let lines = text::wrap(words, self.width).into_iter().filter(|line| !line.is_empty());
-        let lines: Vec<Line> = lines.map(|line| line.split_inclusive(' ').flat_map(spans).collect()).collect();
-        self.lines.extend(lines);
+        self.sentence(&Sentence::plain(words), style);
+    }
+
+    /// A lesson's or a scenario's own text.
+    fn authored(&mut self, words: &str, style: Style) {
+        let is_node = |word: &str| self.measurement.is_some_and(|measurement| measurement.row_named(word).is_some());
+        self.sentence(&Sentence::authored(words, is_node), style);
+    }
+
+    /// Wraps `sentence`, with nodes' names in their colours.
+    fn sentence(&mut self, sentence: &Sentence, style: Style) {
+        let whole = sentence.text();
+        let mut end = 0;
+        for line in text::wrap(whole, self.width).into_iter().filter(|line| !line.is_empty()) {
+            // Wrapping drops the white space at each break.
+            let mut start = end + whole[end..].find(&line).unwrap_or(0);
+            end = start + line.len();
+            let mut spans = Vec::new();
+            for node in sentence.nodes() {
+                let on_line = node.start.clamp(start, end)..node.end.clamp(start, end);
+                let row = self.measurement.and_then(|it| Some((it, it.row_named(&whole[node.clone()])?)));
+                let colour = row.map_or(Style::new(), |(it, row)| self.ink.row_hue(it, Some(row)).full);
+                spans.push(Span::styled(whole[start..on_line.start].to_owned(), style));
+                spans.push(Span::styled(whole[on_line.clone()].to_owned(), style.patch(colour)));
+                start = on_line.end;
+            }
+            spans.push(Span::styled(whole[start..end].to_owned(), style));
+            self.lines.push(spans.into());
+        }
     }
 
     fn notice(&mut self, explorer: &Explorer) {
@@ -119,11 +132,11 @@ impl Writer<'_> {
         }
     }
 
-    fn happening(&mut self, explorer: &Explorer) {
+    fn last_change(&mut self, explorer: &Explorer) {
         let Some(shown) = &explorer.shown else { return };
-        let (caption, theme) = (&shown.outcome.caption, self.ink.theme);
+        let (outcome, theme) = (&*shown.outcome, self.ink.theme);
         if let Some((round, _)) = explorer.playback.round() {
-            return self.paragraph(&round, BOLD);
+            return self.authored(&round, BOLD);
         }
         match explorer.focus.view {
             _ if explorer.is_stale() => return,
@@ -132,27 +145,34 @@ impl Writer<'_> {
             View::Explore | View::Flows => {}
         }
         let about = &shown.sequence.start.about;
-        let story = match (&shown.sequence.edits[..], caption.cure) {
-            ([], _) if !about.is_empty() && explorer.scene.course.is_none() => printable(about).into_owned(),
-            ([.., last], _) if let Some(cascade) = &last.cascade => cascade.verdict(),
-            (_, Some(cure)) => format!("{} {} to make it count.", caption.story, way_to(cure)),
-            _ => caption.story.clone(),
-        };
-        self.paragraph(&story, Style::new());
+        match (shown.sequence.edits.last(), outcome.summary.cure()) {
+            (None, _) if !about.is_empty() && explorer.scene.course.is_none() => {
+                self.authored(&printable(about), Style::new())
+            }
+            (Some(last), _) if let Some(cascade) = &last.cascade => self.authored(&cascade.verdict(), Style::new()),
+            (_, Some(cure)) => {
+                let advice = format!("{} to make it count.", way_to(cure));
+                self.sentence(&wording::describe_change(outcome).followed_by(&advice), Style::new());
+            }
+            _ => self.sentence(&wording::describe_change(outcome), Style::new()),
+        }
         let draws = shown
             .outcome
             .measurement
             .drawn_node()
             .and_then(|node| explorer.answers.get(&shown.sequence, &Task::Draws(node)));
-        let draws = if let Some(Ok(Answer::Sentence(sentence))) = draws { Some(sentence) } else { None };
-        self.paragraph(&caption.warnings.iter().chain(draws).cloned().collect::<Vec<_>>().join(" "), theme.caution());
+        let draws = if let Some(Ok(Answer::Finding(finding))) = draws { Some(finding) } else { None };
+        self.paragraph(
+            &outcome.findings.iter().chain(draws).map(wording::finding::describe).collect::<Vec<_>>().join(" "),
+            theme.caution(),
+        );
     }
 
     fn step(&mut self, course: &Course, words: &Words) {
         let theme = self.ink.theme;
         match &course.lesson.steps[words.cue.step].ask {
             Some(ask) if words.cue.is_asking => {
-                self.paragraph(&words.text, BOLD);
+                self.authored(&words.text, BOLD);
                 let choice = |(choice, number): (&String, usize)| {
                     let key = Span::styled(format!(" {number} "), theme.accent().full.reversed().bold());
                     Line::from(vec![key, format!(" {}    ", printable(choice)).into()])
@@ -174,7 +194,7 @@ impl Writer<'_> {
                     };
                     self.paragraph(&format!("{opening}: {answer}"), style.bold());
                 }
-                self.paragraph(&words.text, Style::new());
+                self.authored(&words.text, Style::new());
             }
         }
         for fault in &words.faults {

@@ -123,7 +123,7 @@ fn draw_cluster(
     let lies_flat = order.len() < spare.into();
     let bar_rows = if lies_flat { order.len() as u16 + 1 } else { (area.height / 4).clamp(2, 6) };
     let (ring, bars) = text::split_top(area, area.height.saturating_sub(bar_rows).min(area.width / 2 + 1));
-    let moved = measurement.movement.as_ref().map(|movement| movement.percent(movement.moved as f64));
+    let moved = measurement.movement.as_ref().map(|movement| percent(movement.moved_share()));
     let is_roomy = ring.height.min(ring.width / 2) >= 9;
     let mut lines: Vec<Line> =
         moved.map(|moved| if is_roomy { format!("{moved} moved") } else { moved }.into()).into_iter().collect();

@@ -11,9 +11,10 @@ use super::{
     zoom::Strip,
 };
 use crate::{
-    analysis::{Lookup, Measurement, Window},
+    analysis::{KeysInRange, Lookup, Measurement},
     scenario::printable,
     screen::{Answer, Explorer, Shown, jobs::Task},
+    wording,
 };
 
 impl Explorer {
@@ -26,7 +27,7 @@ impl Explorer {
     }
 
     /// While panning, the keys of the stretch before will do.
-    fn window(&self, shown: &Shown) -> Option<(&Window, bool)> {
+    fn window(&self, shown: &Shown) -> Option<(&KeysInRange, bool)> {
         let (first, last) = self.focus.zoom?.ends(shown.outcome.measurement.layout.space());
         let task = Task::Window(first, last);
         match self.answers.latest(&task) {
@@ -89,7 +90,7 @@ pub fn draw(explorer: &Explorer, shown: &Shown, painter: &mut Painter, mut area:
 
 /// What the scene has, at several lengths.
 pub fn census(measurement: &Measurement) -> Vec<String> {
-    let parts = measurement.census();
+    let parts = wording::census(measurement);
     (1..=parts.len()).rev().map(|count| parts[..count].join(" · ")).collect()
 }
 

@@ -16,6 +16,7 @@ use crate::{
         format::{grouped, percent, times},
     },
     screen::{Answer, Explorer, Shown, jobs::Task},
+    wording,
 };
 
 pub fn draw(explorer: &Explorer, shown: &Shown, painter: &mut Painter, area: Rect) {
@@ -28,10 +29,9 @@ pub fn draw(explorer: &Explorer, shown: &Shown, painter: &mut Painter, area: Rec
 
     let movement = measurement.movement.as_ref().filter(|movement| movement.moved > 0);
     let notes = movement.map_or(Vec::new(), |movement| {
-        let moved =
-            format!("{} · {}", measurement.copies_in_words(movement.moved), movement.percent(movement.moved as f64));
-        let ideal = format!("{moved} · ideal {}", movement.percent(movement.ideal));
-        vec![format!("{} · {ideal}", measurement.change.difference().headline()), ideal, moved]
+        let moved = format!("{} · {}", wording::copies(measurement, movement.moved), percent(movement.moved_share()));
+        let ideal = format!("{moved} · ideal {}", percent(movement.ideal_share()));
+        vec![format!("{} · {ideal}", wording::difference::headline(&measurement.change.difference())), ideal, moved]
     });
     let inside = painter.heading(left, "Who gave to whom", &notes);
     let Some(movement) = movement else {
@@ -89,8 +89,8 @@ fn draw_moved_keys(explorer: &Explorer, shown: &Shown, painter: &mut Painter, ar
     let place = format!("{}–{} of {}", first + 1, first + visible.len(), grouped(total));
     let list = painter.heading(area, "Moved keys", &[place]);
     let most = usize::from(list.width).saturating_sub(4) / 3;
-    let from_width = text::widest(visible.iter().map(|key| measurement.name(key.from))).min(most);
-    let to_width = text::widest(visible.iter().map(|key| measurement.name(key.to))).min(most);
+    let from_width = text::widest(visible.iter().map(|key| wording::holder(measurement, key.from))).min(most);
+    let to_width = text::widest(visible.iter().map(|key| wording::holder(measurement, key.to))).min(most);
     let key_width = usize::from(list.width).saturating_sub(from_width + to_width + 4);
     let key_width = key_width.min(text::widest(keys.iter().map(|key| &key.name)) + 2);
     let line = |key: &crate::analysis::MovedKey| {

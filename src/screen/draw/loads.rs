@@ -19,6 +19,7 @@ use crate::{
     },
     scenario::{Decimal, Zone},
     screen::{focus::Focus, playback::Playback},
+    wording,
 };
 
 pub struct Loads<'a> {
@@ -97,7 +98,8 @@ impl Loads<'_> {
 
     pub fn draw(&self, painter: &mut Painter, area: Rect) {
         let (measurement, metric) = (self.measurement(), self.metric());
-        let peak = measurement.peak(metric).map(|peak| format!("{} {}", metric.superlative(), times(Some(peak))));
+        let peak =
+            measurement.peak(metric).map(|peak| format!("{} {}", wording::superlative(metric), times(Some(peak))));
         let notes = peak.map_or(Vec::new(), |peak| vec![format!("{peak} its fair share"), peak]);
         let mut list = painter.heading(area, "Load", &notes);
         let items = self.items(self.names_keys() && self.height() <= area.height);
@@ -153,7 +155,7 @@ impl Loads<'_> {
     /// For where the counts have given way, so that a row keeps to one unit.
     fn change_in_bytes(&self, row: &Row) -> String {
         let [before, now] = [row.before, row.now].map(|load| self.metric().of(load));
-        match self.measurement().bytes_in_words(now.abs_diff(before)).filter(|_| now != before) {
+        match wording::size(self.measurement(), now.abs_diff(before)).filter(|_| now != before) {
             Some(bytes) => format!("{}{bytes}", if now > before { '+' } else { '-' }),
             None => change(before, now),
         }
@@ -178,7 +180,7 @@ impl Loads<'_> {
             bar: 0,
             count: grouped(largest.max(measurement.unplaced())).len().max(3) + 1,
             bytes: if measurement.scenario().data_size.is_some() && metric != Metric::Requests {
-                text::widest(rows.iter().filter_map(|row| measurement.bytes_in_words(metric.of(row.now)))) + 1
+                text::widest(rows.iter().filter_map(|row| wording::size(measurement, metric.of(row.now)))) + 1
             } else {
                 0
             },
@@ -221,7 +223,7 @@ impl Loads<'_> {
         let rest = (lead + 1 + columns.bar + columns.count).saturating_sub(weight.len());
         let headings = [
             weight,
-            pad_left(if columns.count > 0 { self.metric().noun() } else { "" }, rest),
+            pad_left(if columns.count > 0 { wording::noun(self.metric()) } else { "" }, rest),
             named("data", columns.bytes),
             named("÷ fair", columns.fullness),
             named(if columns.change < 7 { "+/-" } else { "change" }, columns.change),
@@ -316,7 +318,7 @@ impl Loads<'_> {
         let change = if columns.count == 0 { self.change_in_bytes(row) } else { change(before, now) };
         let figures = [
             (columns.count, grouped(now), Style::new()),
-            (columns.bytes, measurement.bytes_in_words(now).unwrap_or_default(), Style::new()),
+            (columns.bytes, wording::size(measurement, now).unwrap_or_default(), Style::new()),
             (columns.fullness, times(measurement.fullness(row, metric)), ink.theme.muted()),
             (columns.change, change, if now == before { ink.theme.muted() } else { BOLD }),
         ];

@@ -9,9 +9,12 @@ use super::{
     BOLD, Ink, Painter,
     text::{self, pad_left, pad_right},
 };
-use crate::analysis::{
-    Flow, Measurement, Movement, RowIndex,
-    format::{grouped, part},
+use crate::{
+    analysis::{
+        Flow, Measurement, Movement, RowIndex,
+        format::{grouped, part},
+    },
+    wording,
 };
 
 /// The nodes along one side, in groups of equal size. `None` is unplaced.
@@ -51,7 +54,7 @@ pub fn draw(painter: &mut Painter, area: Rect, measurement: &Measurement, moveme
     let tag = |end: Option<RowIndex>| end.map_or("none", |row| ink.tag(&measurement.rows[row].name));
     let givers = Side::new(measurement, flows, Flow::from, usize::from(area.height).saturating_sub(3));
     let giver_name = |group: &[Option<RowIndex>]| match group {
-        [only] => measurement.name(*only),
+        [only] => wording::holder(measurement, *only),
         _ => format!("{}…{}", tag(group[0]), tag(group[group.len() - 1])),
     };
     let number_width = grouped(movement.moved).len().max(4) + 1;
@@ -80,7 +83,7 @@ pub fn draw(painter: &mut Painter, area: Rect, measurement: &Measurement, moveme
     let every = (text::widest(takers.ends.iter().map(|&end| tag(end))) + 1).div_ceil(width);
     for (column, group) in takers.groups().enumerate().step_by(every) {
         let cells = width * every.min(columns - column);
-        let name = Some(measurement.name(group[0])).filter(|name| has_numbers && text::width(name) < width);
+        let name = Some(wording::holder(measurement, group[0])).filter(|name| has_numbers && text::width(name) < width);
         let label = name.unwrap_or_else(|| tag(group[0]).into());
         let label = if has_numbers {
             pad_left(&format!("{label} "), cells)

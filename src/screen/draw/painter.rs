@@ -13,6 +13,7 @@ use crate::{
     analysis::{Measurement, RowIndex},
     scenario::Name,
     screen::{Theme, badges::Badges, keys::Action, theme::Hue},
+    wording,
 };
 
 /// What a click on some cells does.
@@ -66,7 +67,7 @@ impl<'a> Ink<'a> {
     /// The name at one end of a move, in its colour and exactly `width` wide.
     pub fn row_name(self, measurement: &Measurement, row: Option<RowIndex>, width: usize) -> Span<'static> {
         Span::styled(
-            text::pad_right(&self.shorten(&measurement.name(row), width), width),
+            text::pad_right(&self.shorten(&wording::holder(measurement, row), width), width),
             self.row_hue(measurement, row).full,
         )
     }

@@ -87,8 +87,8 @@ pub fn lookup(
 
 pub fn movement(measurement: &Measurement, ink: Ink, width: u16) -> Option<Panel> {
     let movement = measurement.movement.as_ref().filter(|movement| movement.moved > 0)?;
-    let (moved, ideal) = (measurement.copies_in_words(movement.moved), grouped(movement.ideal.round() as u64));
-    let bytes = measurement.bytes_in_words(movement.moved).map_or(String::new(), |bytes| format!(" · {bytes}"));
+    let (moved, ideal) = (wording::copies(measurement, movement.moved), grouped(movement.ideal.round() as u64));
+    let bytes = wording::size(measurement, movement.moved).map_or(String::new(), |bytes| format!(" · {bytes}"));
     let ideal = if movement.has_ideal() { format!(" · ideal {ideal}") } else { String::new() };
     let notes = vec![format!("{moved}{bytes}{ideal}"), format!("{moved}{bytes}"), moved];
     Some(flow_list("Moved", notes, &movement.flows, measurement, ink, width))
@@ -101,7 +101,8 @@ pub fn spills(outcome: &Outcome, ink: Ink, width: u16) -> Option<Panel> {
         return Some(flow_list("Spilled", notes, &outcome.spills, &outcome.measurement, ink, width));
     }
     let measurement = &outcome.measurement;
-    let name = |row| Span::styled(ink.shorten(&measurement.name(row), 12), ink.row_hue(measurement, row).full);
+    let name =
+        |row| Span::styled(ink.shorten(&wording::holder(measurement, row), 12), ink.row_hue(measurement, row).full);
     let lines = outcome.sample.iter().filter(|dot| dot.spilled_from.is_some()).map(|dot| {
         let key = Span::styled(text::shorten(&dot.name, 10), BOLD);
         Line::from(vec![key, ink.muted(" passed "), name(dot.spilled_from), ink.muted(" → "), name(dot.owner)])
@@ -122,8 +123,9 @@ fn flow_list(
     let largest = listed.first().map_or(1, |flow| flow.keys());
     let count_width = grouped(largest).len() + 1;
     let most_for_a_name = usize::from(width).saturating_sub(count_width + 9) / 2;
-    let [from_width, to_width] = [Flow::from, Flow::to]
-        .map(|end| text::widest(listed.iter().map(|&flow| measurement.name(end(flow)))).min(most_for_a_name));
+    let [from_width, to_width] = [Flow::from, Flow::to].map(|end| {
+        text::widest(listed.iter().map(|&flow| wording::holder(measurement, end(flow)))).min(most_for_a_name)
+    });
     let bar_width = usize::from(width).saturating_sub(from_width + to_width + count_width + 4);
     let line = |flow: &Flow| {
         let ends = vec![
@@ -148,7 +150,8 @@ pub fn hot_keys(outcome: &Outcome, ink: Ink, width: u16) -> Option<Panel> {
     let hottest = outcome.hot_keys.first()?.requests;
     let most = (usize::from(width) - 15) / 2;
     let key_width = text::widest(outcome.hot_keys.iter().map(|hot| &hot.key.name)).min(most);
-    let owner_width = text::widest(outcome.hot_keys.iter().map(|hot| measurement.name(hot.key.owner))).min(most);
+    let owner_width =
+        text::widest(outcome.hot_keys.iter().map(|hot| wording::holder(measurement, hot.key.owner))).min(most);
     let line = |hot: &crate::analysis::HotKey| {
         let hue = ink.row_hue(measurement, hot.key.owner);
         let key = format!("{} ", pad_right(&text::shorten(&hot.key.name, key_width), key_width));
@@ -177,7 +180,7 @@ pub fn alternatives(explorer: &Explorer, ink: Ink, width: u16) -> Panel {
     let known = Strategy::CLASSIC.map(|strategy| explorer.answers.outcome(&sequence, &Task::Under(strategy)));
     let figures = |known: &Known| {
         let measurement = &known.outcome()?.measurement;
-        let moved = measurement.movement.as_ref().map(|movement| movement.part(movement.moved as f64));
+        let moved = measurement.movement.as_ref().map(|movement| movement.moved_share());
         Some((moved, measurement.peak(measurement.natural_metric())))
     };
     let highest_peak = known.iter().filter_map(|known| figures(known)?.1).fold(1.0, f64::max) * 1.001;
@@ -207,7 +210,7 @@ pub fn alternatives(explorer: &Explorer, ink: Ink, width: u16) -> Panel {
         Line::from([vec![name], bar.spans(bar_width, hue, ink.theme), vec![Span::styled(numbers, style)]].concat())
     };
     let metric = explorer.shown.as_ref().map_or(Metric::Copies, |it| it.outcome.measurement.natural_metric());
-    let peak = metric.superlative();
+    let peak = wording::superlative(metric);
     let titles = if has_edit {
         ["Same edit, other strategies", "Other strategies"]
     } else {

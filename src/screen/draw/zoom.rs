@@ -20,7 +20,7 @@ use super::{
 };
 use crate::{
     analysis::{
-        Window,
+        KeysInRange,
         format::{counted, grouped},
     },
     scenario::{Position, Space},
@@ -31,7 +31,7 @@ pub struct Strip<'a> {
     pub ring: &'a Ring<'a>,
     pub zoom: Zoom,
     /// With whether it is of exactly this stretch.
-    pub window: Option<(&'a Window, bool)>,
+    pub window: Option<(&'a KeysInRange, bool)>,
 }
 
 const BAND_ROW: u16 = 3;

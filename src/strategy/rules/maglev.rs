@@ -3,10 +3,11 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use crate::{
-    scenario::{NodeIndex, Position, Scenario, number::grouped},
+    scenario::{NodeIndex, Position, Scenario},
     strategy::{
         order::EntryIndex,
         points::name_hashes,
+        remark::Remark,
         rule::{Parts, Rule},
         spec::Spec,
         theory::{Balance, JoinCost, Theory},
@@ -20,7 +21,7 @@ pub const SPEC: Spec = Spec {
     when: "Packet rates: one read a lookup and very even, for a little needless movement.",
     used_by: "Google Maglev, Envoy, Cilium",
     weights: Weights::Any,
-    why_others_move: "the table is filled afresh, and entries fall to other nodes",
+    why_others_move: Some("the table is filled afresh, and entries fall to other nodes"),
     remark,
     table_size,
     build,
@@ -35,11 +36,9 @@ fn table_size(scenario: &Scenario) -> u64 {
     (least..2 * least).find(is_prime).unwrap_or(least)
 }
 
-fn remark(before: &Scenario, after: &Scenario) -> Option<String> {
-    let [was, now] = [before, after].map(table_size).map(grouped);
-    (was != now && before.strategy == after.strategy).then(|| {
-        format!("The table went from {was} to {now} entries, which rehashes every key. A real Maglev fixes its size.")
-    })
+fn remark(before: &Scenario, after: &Scenario) -> Option<Remark> {
+    let [was, now] = [before, after].map(table_size);
+    (was != now && before.strategy == after.strategy).then_some(Remark::TableResized { before: was, after: now })
 }
 
 /// A node's order of preference among the entries, and its weight.

@@ -15,7 +15,7 @@ pub const SPEC: Spec = Spec {
     how: "Position mod the node count picks one from the list.",
     when: "The number of nodes never changes. It is even, and as fast as can be.",
     used_by: "hash tables, Kafka partitions",
-    why_others_move: "a new divisor changes almost every remainder",
+    why_others_move: Some("a new divisor changes almost every remainder"),
     build: |scenario| Parts::over_list(scenario, Modulo),
     theory: Theory::of(Balance::Even, JoinCost::AllButOneShare),
     ..Spec::PLAIN

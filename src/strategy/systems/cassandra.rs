@@ -10,6 +10,7 @@ use crate::{
     strategy::{
         pins::Pins,
         points::{Points, Ties, pinned_then_hashed},
+        remark::Remark,
         rule::Parts,
         spec::Spec,
         storage::Storage,
@@ -27,7 +28,7 @@ pub const SPEC: Spec = Spec {
     heeds_vnodes: true,
     heeds_pins: true,
     copies_per_dc: true,
-    why_others_move: "the copies of a range follow the racks, and those have changed",
+    why_others_move: Some("the copies of a range follow the racks, and those have changed"),
     remark,
     hash: |_| KeyHash::CassandraToken,
     table_size: |scenario| scenario.nodes.iter().map(|node| token_count(scenario, node)).fold(0, u64::saturating_add),
@@ -86,11 +87,11 @@ fn build(scenario: &Scenario) -> Option<Parts> {
     Points::new(scenario, TOKENS, Ties::ByName, |_| true, tokens).map(Parts::clockwise)
 }
 
-fn remark(before: &Scenario, after: &Scenario) -> Option<String> {
+fn remark(before: &Scenario, after: &Scenario) -> Option<Remark> {
     let known: std::collections::HashMap<_, _> = before.nodes.iter().map(|node| (&node.name, node)).collect();
     let grew = after.nodes.iter().find(|node| {
         let had = known.get(&node.name).map_or(0, |was| token_count(before, was));
         token_count(after, node) > had.max(node.stored.cassandra.tokens.len() as u64)
     });
-    grew.map(|_| "New tokens are a random draw, which Cassandra's own allocator will not match.".into())
+    grew.map(|_| Remark::PointsAreDrawn)
 }

@@ -4,6 +4,7 @@ use crate::{
     scenario::{Decimal, NodeIndex, Position, Scenario, Space, limits},
     strategy::{
         points::{Points, Ties},
+        remark::Remark,
         rule::Parts,
         spec::Spec,
         theory::{JoinCost, Theory},
@@ -17,7 +18,7 @@ pub const SPEC: Spec = Spec {
     when: "To try a change on a Memcached pool whose clients use libmemcached.",
     used_by: "libmemcached, PHP, pylibmc",
     weights: Weights::Whole { least: 0, most: limits::DECIMAL },
-    why_others_move: "ketama recounts every server's points from the total weight",
+    why_others_move: Some("ketama recounts every server's points from the total weight"),
     remark,
     hash: |_| KeyHash::Ketama,
     table_size: |scenario| 160 * scenario.nodes.len() as u64,
@@ -47,11 +48,11 @@ fn build(scenario: &Scenario) -> Option<Parts> {
     Points::new(scenario, Space::BITS_32, Ties::ByListOrder, |node| !node.down, points).map(Parts::clockwise)
 }
 
-fn remark(_before: &Scenario, after: &Scenario) -> Option<String> {
+fn remark(_before: &Scenario, after: &Scenario) -> Option<Remark> {
     if after.nodes.iter().any(|node| node.down) {
-        Some("This assumes auto-eject: without it, a dead server keeps its keys and they fail.".into())
+        Some(Remark::AssumesAutoEject)
     } else {
         let zero = after.nodes.iter().find(|node| node.weight == Decimal::ZERO)?;
-        Some(format!("libmemcached reads {}'s weight of 0 as 1.", zero.name))
+        Some(Remark::ZeroWeightCountsAsOne(zero.name.clone()))
     }
 }

@@ -12,9 +12,10 @@ use super::{Circle, MOST_NODES_IN_COLOUR, Ring, placer::Placer};
 use crate::{
     analysis::{
         Presence, RowIndex,
-        format::{grouped, times},
+        format::{grouped, percent, times},
     },
     screen::draw::{BOLD, Ink, Painter, Target, text},
+    wording,
 };
 
 /// The column and row of each node's badge in the middle.
@@ -29,32 +30,29 @@ impl Ring<'_> {
         let (measurement, muted) = (self.measurement(), ink.theme.muted());
         if let Some((query, lookup)) = self.lookup {
             let owner = lookup.holders.first().map(|owner| owner.get());
-            let name = measurement.name(owner);
+            let name = wording::holder(measurement, owner);
             return vec![
                 (vec![format!("{query} goes to"), "it goes to".into()], muted),
                 (vec![name.clone(), ink.shorten(&name, 12)], ink.row_hue(measurement, owner).full.bold()),
             ];
         }
         let metric = measurement.natural_metric();
-        let peak = measurement.peak(metric).map(|peak| format!("{} {}", metric.superlative(), times(Some(peak))));
+        let peak =
+            measurement.peak(metric).map(|peak| format!("{} {}", wording::superlative(metric), times(Some(peak))));
         let peak = (peak.map_or(vec!["no keys held".into()], |peak| vec![format!("{peak} its share"), peak]), muted);
         let Some(movement) = &measurement.movement else {
             return vec![(vec![measurement.scenario().strategy.to_string()], BOLD), peak];
         };
         let difference = measurement.change.difference();
-        let style = difference.nodes().next().map_or(Style::new(), |name| ink.hue(name).full);
-        let headline = difference.headline();
-        let shorter = if difference.nodes().next().is_some() {
-            let clause = headline.split(", ").next();
-            vec![clause, clause.and_then(|clause| ink.badges.stem(clause)), headline.split(' ').next()]
-        } else {
-            vec![headline.rsplit(' ').next()]
-        };
-        let headlines = [headline.as_str()].into_iter().chain(shorter.into_iter().flatten()).map(String::from);
-        let (moved, ideal) = (movement.percent(movement.moved as f64), movement.percent(movement.ideal));
+        let style = difference.names().next().map_or(Style::new(), |name| ink.hue(name).full);
+        let headlines = wording::difference::headlines(&difference, |name| {
+            let name = name.to_string();
+            ink.badges.stem(&name).unwrap_or(&name).to_owned()
+        });
+        let (moved, ideal) = (percent(movement.moved_share()), percent(movement.ideal_share()));
         let noun = if measurement.has_copies() { "copies" } else { "keys" };
         let mut lines = vec![
-            (headlines.collect(), style.bold()),
+            (headlines, style.bold()),
             (vec![format!("{moved} of {noun} moved"), format!("{moved} moved")], BOLD),
             if movement.has_ideal() {
                 (vec![format!("the ideal is {ideal}"), format!("ideal {ideal}")], muted)
@@ -67,7 +65,7 @@ impl Ring<'_> {
         }
         lines.extend(movement.between_others.filter(|_| movement.moved > 0).map(|others| match others {
             0 => (vec!["none between other nodes".into()], muted),
-            _ => (vec![format!("{} between other nodes", movement.percent(others as f64))], ink.theme.caution()),
+            _ => (vec![format!("{} between other nodes", percent(movement.part(others as f64)))], ink.theme.caution()),
         }));
         lines
     }

@@ -12,6 +12,7 @@ use crate::{
     strategy::{
         order::EntryIndex,
         points::{Points, Ties},
+        remark::Remark,
         rule::{Parts, Rule},
         spec::{Caps, Spec},
         storage::Storage,
@@ -88,14 +89,14 @@ fn build(scenario: &Scenario) -> Option<Parts> {
     })
 }
 
-fn remark(before: &Scenario, after: &Scenario) -> Option<String> {
+fn remark(before: &Scenario, after: &Scenario) -> Option<Remark> {
     let was: HashMap<_, _> = before.nodes.iter().map(|node| &node.name).zip(ids(before)).collect();
     let renumbered =
         after.nodes.iter().zip(ids(after)).any(|(node, id)| was.get(&node.name).is_some_and(|&was| was != id));
     if renumbered {
-        Some("HAProxy makes points from ids, and deleting a line renumbers the later servers. Disable it instead, or give each an id.".into())
+        Some(Remark::Renumbered)
     } else if before.limit != after.limit && !matches!(after.limit, Limit::Requests(_)) {
-        Some("HAProxy bounds only requests, as in 'limit 1.25x requests'.".into())
+        Some(Remark::OnlyRequestsAreCapped)
     } else {
         None
     }

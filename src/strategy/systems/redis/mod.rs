@@ -12,6 +12,7 @@ use crate::{
     },
     strategy::{
         ranges::Ranges,
+        remark::Remark,
         rule::Parts,
         spec::Spec,
         storage::{Storage, Takeover},
@@ -26,7 +27,7 @@ pub const SPEC: Spec = Spec {
     when: "To try a change on a Redis Cluster. Even and stable, but the table must be shared.",
     used_by: "Redis Cluster, Valkey",
     weights: Weights::Any,
-    why_others_move: "a rebalance also evens out masters that were already unequal",
+    why_others_move: Some("a rebalance also evens out masters that were already unequal"),
     remark,
     hash: |_| KeyHash::RedisSlot,
     table_size: |_| SLOT_COUNT as u64,
@@ -93,19 +94,19 @@ impl Storage for Cluster {
     }
 }
 
-fn remark(before: &Scenario, after: &Scenario) -> Option<String> {
-    let took_over = after.nodes.iter().filter_map(|node| Some((node, node.stored.redis.replaced_by.as_ref()?)));
-    if let Some((master, heir)) = took_over.into_iter().find(|(_, heir)| before.node(heir.as_str()).is_none()) {
-        return Some(format!("{heir} was {}'s replica and already held its data.", master.name));
+fn remark(before: &Scenario, after: &Scenario) -> Option<Remark> {
+    let is_new = |takeover: &Takeover| before.node(takeover.successor.as_str()).is_none();
+    if let Some(Takeover { failed, successor }) = Cluster.takeovers(after).into_iter().find(is_new) {
+        return Some(Remark::TookOver { failed: failed.clone(), successor: successor.clone() });
     }
     let replicas =
         |scenario: &Scenario| scenario.nodes.iter().map(|node| node.stored.redis.replicas.len()).sum::<usize>();
     if replicas(after) < replicas(before) && after.nodes.len() == before.nodes.len() {
-        return Some("A replica that fails is struck from its master's list, and can no longer take over.".into());
+        return Some(Remark::StandbyForgotten);
     }
     let dead = after
         .nodes
         .iter()
         .find(|node| node.down && (!node.stored.redis.slots.is_empty() || !slots::has_table(after)))?;
-    Some(format!("No replica took over from {}, so it keeps its slots.", dead.name))
+    Some(Remark::NoTakeover(dead.name.clone()))
 }

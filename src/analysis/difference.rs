@@ -1,0 +1,108 @@
+//! How two scenarios differ.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::{
+    scenario::{Decimal, Limit, Name, Node, Scenario, Strategy},
+    strategy::hooks,
+};
+
+/// One way in which a node can differ, the most notable first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum NodeChange {
+    Failed,
+    /// A standby that took over from a failed node.
+    Promoted,
+    Added,
+    Removed,
+    Recovered,
+    Reweighted,
+    Repinned,
+    Rezoned,
+}
+
+/// A setting that differs, with its new value.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum SettingChange {
+    Strategy(Strategy),
+    Vnodes(u64),
+    Limit(Limit),
+    Replicas(u64),
+    Keys,
+    Skew(Decimal),
+    Seed(u64),
+    Headroom(Decimal),
+}
+
+/// Nodes are matched by name.
+#[derive(Clone, Debug)]
+pub struct Difference {
+    /// By kind of change, and then in list order. A node that differs in two ways is here twice.
+    pub nodes: Vec<(NodeChange, Name)>,
+    pub settings: Vec<SettingChange>,
+}
+
+impl Difference {
+    pub fn between(before: &Scenario, after: &Scenario) -> Self {
+        Self { nodes: node_changes(before, after), settings: setting_changes(before, after) }
+    }
+
+    /// The nodes that differ in this way.
+    pub fn those(&self, change: NodeChange) -> impl Iterator<Item = &Name> {
+        self.nodes.iter().filter(move |(kind, _)| *kind == change).map(|(_, name)| name)
+    }
+
+    pub fn has(&self, change: NodeChange) -> bool {
+        self.those(change).next().is_some()
+    }
+
+    /// Every node that differs, once each, the most notable first.
+    pub fn names(&self) -> impl Iterator<Item = &Name> {
+        let mut seen = HashSet::new();
+        self.nodes.iter().map(|(_, name)| name).filter(move |name| seen.insert(*name))
+    }
+}
+
+fn node_changes(before: &Scenario, after: &Scenario) -> Vec<(NodeChange, Name)> {
+    let mut unmatched: HashMap<&Name, &Node> = before.nodes.iter().map(|node| (&node.name, node)).collect();
+    let successors: HashSet<&Name> = hooks::takeovers(after).iter().map(|takeover| takeover.successor).collect();
+    let mut changes = Vec::new();
+    for now in after.nodes.iter() {
+        match unmatched.remove(&now.name) {
+            // The two scenarios share this node.
+            Some(was) if std::ptr::eq(was, now) => {}
+            Some(was) => changes.extend(changes_to_one(was, now).map(|change| (change, now.name.clone()))),
+            None if successors.contains(&now.name) => changes.push((NodeChange::Promoted, now.name.clone())),
+            None => changes.push((NodeChange::Added, now.name.clone())),
+        }
+    }
+    let removed = before.nodes.iter().filter(|node| unmatched.contains_key(&node.name));
+    changes.extend(removed.map(|node| (NodeChange::Removed, node.name.clone())));
+    changes.sort_by_key(|(change, _)| *change);
+    changes
+}
+
+fn changes_to_one(was: &Node, now: &Node) -> impl Iterator<Item = NodeChange> {
+    let changes = [
+        (!was.down && now.down).then_some(NodeChange::Failed),
+        (was.down && !now.down).then_some(NodeChange::Recovered),
+        (was.weight != now.weight).then_some(NodeChange::Reweighted),
+        hooks::is_repinned(was, now).then_some(NodeChange::Repinned),
+        (was.zone != now.zone || was.dc != now.dc).then_some(NodeChange::Rezoned),
+    ];
+    changes.into_iter().flatten()
+}
+
+fn setting_changes(before: &Scenario, after: &Scenario) -> Vec<SettingChange> {
+    let changes = [
+        (before.strategy != after.strategy).then_some(SettingChange::Strategy(after.strategy)),
+        (before.vnodes != after.vnodes).then_some(SettingChange::Vnodes(after.vnodes)),
+        (before.limit != after.limit).then_some(SettingChange::Limit(after.limit)),
+        (before.replicas != after.replicas).then_some(SettingChange::Replicas(after.replicas)),
+        (before.keys != after.keys).then_some(SettingChange::Keys),
+        (before.skew != after.skew).then_some(SettingChange::Skew(after.skew)),
+        (before.seed != after.seed).then_some(SettingChange::Seed(after.seed)),
+        (before.headroom != after.headroom).then_some(SettingChange::Headroom(after.headroom)),
+    ];
+    changes.into_iter().flatten().collect()
+}

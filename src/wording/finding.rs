@@ -1,0 +1,101 @@
+//! Findings as sentences.
+
+use crate::{
+    analysis::{
+        finding::{Damage, Finding, Peers, UnplacedCause},
+        format::{agree, capitalised, counted, grouped, percent, times},
+    },
+    strategy::Remark,
+};
+
+pub fn describe(finding: &Finding) -> String {
+    match finding {
+        Finding::Unplaced { keys, cause } => {
+            let why = match cause {
+                UnplacedCause::NoLiveNode => "no node is live",
+                UnplacedCause::AllFull => "every node is at its cap",
+                UnplacedCause::NoFixedNode => "the strategy gives no fixed node there",
+            };
+            format!("{} unplaced: {why}.", keys_are(*keys))
+        }
+        Finding::Unavailable { keys } => format!("{} lost: no copy is on a node that is up.", keys_are(*keys)),
+        Finding::Damage(damage) => describe_damage(damage),
+        Finding::Remark(remark) => describe_remark(remark),
+        Finding::TooFewNodes { copies, wanted } => {
+            format!("Shortfall: too few nodes, so each key has {copies} of its {wanted} copies.")
+        }
+        Finding::TooFewZones { copies, zones } => {
+            format!("Shortfall: {copies} copies, but only {} to keep them in.", counted(*zones, "zone"))
+        }
+        Finding::AloneInZone { node, zone } => format!("{node} is alone in {zone}, so it holds a copy of everything."),
+        Finding::UnequalZones { node, zone, share, fair_share } => {
+            let (share, fair_share) = (percent(*share), percent(*fair_share));
+            format!("Unequal zones overload {node}: {zone} holds {share} of the copies on {fair_share} of the weight.")
+        }
+        Finding::PeakAmongPeers { peers, node, peak } => {
+            let among = match peers {
+                Peers::OwnDatacenter => "Among the live nodes of its own datacenter",
+                Peers::LiveNodes => "Down nodes still hold data; among the live ones",
+            };
+            format!("{among}, {node} is the fullest, at {}.", times(Some(*peak)))
+        }
+        Finding::WeightsRounded { strategy, most } => {
+            format!("{strategy} takes whole weights up to {}, so these are rounded to fit.", grouped(*most))
+        }
+        Finding::HotKey { key, share, owner, load } => {
+            let (share, load) = (percent(*share), times(Some(*load)));
+            format!("{key} alone is {share} of all requests, so {owner} serves {load} its share.")
+        }
+        Finding::LuckOfTheDraw { node, draws, least, most, fair_share } => {
+            let [least, most, fair] = [*least, *most, *fair_share].map(percent);
+            format!("Over {draws} seeds, {node} gets {least} to {most} of the data (fair: {fair}).")
+        }
+    }
+}
+
+/// `1 key is`, `2 keys are`.
+fn keys_are(keys: u64) -> String {
+    format!("{} {}", counted(keys, "key"), agree(keys, "is", "are"))
+}
+
+fn describe_damage(damage: &Damage) -> String {
+    let some = |count| if count == 0 { "none".into() } else { grouped(count) };
+    let lost = if damage.lost == 0 { "no key is lost".into() } else { format!("{} lost", keys_are(damage.lost)) };
+    let sentence = if damage.has_copies {
+        let local = damage.below_local_majority.map(|keys| format!(" in all, {} within a datacenter", some(keys)));
+        let (below, to_recopy) = (some(damage.below_majority), counted(damage.to_recopy, "copy"));
+        format!("{lost}; {below} below a majority{}; {to_recopy} to make again.", local.unwrap_or_default())
+    } else {
+        format!("{lost}: a failed node hands nothing over.")
+    };
+    if damage.is_new { capitalised(&sentence) } else { format!("With the nodes that were already down, {sentence}") }
+}
+
+fn describe_remark(remark: &Remark) -> String {
+    match remark {
+        Remark::TableResized { before, after } => {
+            let [was, now] = [*before, *after].map(grouped);
+            format!(
+                "The table went from {was} to {now} entries, which rehashes every key. A real Maglev fixes its size."
+            )
+        }
+        Remark::PointsAreDrawn => {
+            "New tokens are a random draw, which Cassandra's own allocator will not match.".into()
+        }
+        Remark::Renumbered => "HAProxy makes points from ids, and deleting a line renumbers the later servers. \
+                               Disable it instead, or give each an id."
+            .into(),
+        Remark::OnlyRequestsAreCapped => "HAProxy bounds only requests, as in 'limit 1.25x requests'.".into(),
+        Remark::AssumesAutoEject => {
+            "This assumes auto-eject: without it, a dead server keeps its keys and they fail.".into()
+        }
+        Remark::ZeroWeightCountsAsOne(node) => format!("libmemcached reads {node}'s weight of 0 as 1."),
+        Remark::TookOver { failed, successor } => {
+            format!("{successor} was {failed}'s replica and already held its data.")
+        }
+        Remark::StandbyForgotten => {
+            "A replica that fails is struck from its master's list, and can no longer take over.".into()
+        }
+        Remark::NoTakeover(node) => format!("No replica took over from {node}, so it keeps its slots."),
+    }
+}

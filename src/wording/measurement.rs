@@ -1,0 +1,48 @@
+//! Short phrases for a measurement's figures.
+
+use crate::{
+    analysis::{Measurement, Metric, RowIndex, format::counted},
+    strategy::Points,
+};
+
+pub fn noun(metric: Metric) -> &'static str {
+    match metric {
+        Metric::Keys => "keys",
+        Metric::Copies => "copies",
+        Metric::Requests => "requests",
+    }
+}
+
+/// The word for the node that has most of it.
+pub fn superlative(metric: Metric) -> &'static str {
+    if metric == Metric::Requests { "busiest" } else { "fullest" }
+}
+
+/// `53 keys`, or `53 copies` where keys have several.
+pub fn copies(measurement: &Measurement, count: u64) -> String {
+    counted(count, if measurement.has_copies() { "copy" } else { "key" })
+}
+
+/// The size of so many copies, such as `25.0 GB`, if the scenario says how much data there is.
+pub fn size(measurement: &Measurement, copies: u64) -> Option<String> {
+    Some(measurement.scenario().data_size.as_ref()?.show(measurement.bytes(copies)?))
+}
+
+/// The name at one end of a flow.
+pub fn holder(measurement: &Measurement, row: Option<RowIndex>) -> String {
+    row.map_or("unplaced".into(), |row| measurement.rows[row].name.to_string())
+}
+
+/// What the scene has, most important first: `240 keys`, `5 nodes` and so on.
+pub fn census(measurement: &Measurement) -> Vec<String> {
+    let (layout, nodes) = (&measurement.layout, measurement.scenario().nodes.len());
+    let points = layout.points().map(Points::count).filter(|&points| points > nodes);
+    let parts = [
+        Some(counted(measurement.keys, "key")),
+        Some(counted(nodes as u64, "node")),
+        points.map(|points| counted(points as u64, "point")),
+        measurement.has_copies().then(|| counted(layout.copies() as u64, "copy")),
+        layout.is_bounded().then(|| format!("limit {}", measurement.scenario().limit)),
+    ];
+    parts.into_iter().flatten().collect()
+}

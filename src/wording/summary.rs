@@ -1,0 +1,136 @@
+//! What just happened, in a sentence or two.
+
+use super::{
+    measurement::{copies, superlative},
+    sentence::{Sentence, marked},
+};
+use crate::{
+    analysis::{
+        Measurement, Metric, Movement, Outcome, RowIndex,
+        format::{counted, grouped, nodes, part, percent, times},
+        rounding,
+        summary::{Exchange, ExchangeKind, IgnoredEdit, Summary},
+    },
+    strategy,
+};
+
+/// What the change did or, with no change, how things stand.
+pub fn describe_change(outcome: &Outcome) -> Sentence {
+    let measurement = &outcome.measurement;
+    let (before, after) = (&measurement.change.before, measurement.scenario());
+    let no_movement = Movement::default();
+    let movement = measurement.movement.as_ref().unwrap_or(&no_movement);
+    let (moved, share) = (copies(measurement, movement.moved), percent(movement.moved_share()));
+    let peak = || describe_peak_change(measurement);
+    let text = match &outcome.summary {
+        Summary::NoKeys => "There are no keys to place.".into(),
+        Summary::Loads => describe_loads(outcome),
+        Summary::NothingMoved => format!("Nothing moved. {}", describe_loads(outcome)),
+        Summary::Ignored { edit, .. } => format!("Nothing moved: {} {}.", after.strategy, why_ignored(*edit)),
+        Summary::TrafficSkewed => {
+            let [busiest, fullest] = [Metric::Requests, Metric::Copies].map(|metric| times(measurement.peak(metric)));
+            format!(
+                "No key moved, but the busiest node now serves {busiest} its fair share; the fullest holds {fullest}."
+            )
+        }
+        Summary::HeadroomSet => {
+            format!("In a cascade, a node now bears {}× its fair share of the requests.", after.headroom)
+        }
+        Summary::NowhereToGo => format!("{moved} had nowhere to go."),
+        Summary::Failover => format!("{moved} ({share}) changed master, and none had to be copied."),
+        Summary::Reshuffled { between_others } => {
+            let (ideal, others) = (percent(movement.ideal_share()), grouped(*between_others));
+            let why = why_others_move(measurement).map_or(String::new(), |why| format!(": {why}"));
+            format!("{moved} moved ({share}, where {ideal} would do), {others} of them between other nodes{why}.")
+        }
+        Summary::OneNode(exchange) => describe_exchange(exchange, measurement, &moved),
+        Summary::SomeNodes(names) => {
+            let names: Vec<String> = names.iter().map(marked).collect();
+            format!("{moved} moved ({share}), all to or from {}. {}", nodes(&names), peak())
+        }
+        Summary::StrategySwitched => {
+            format!("Going from {} to {} moved {moved} ({share}). {}", before.strategy, after.strategy, peak())
+        }
+        Summary::CopiesAdded => format!("{moved} had to be made. {}", peak()),
+        Summary::Moved => format!("{moved} moved ({share}). {}", peak()),
+    };
+    Sentence::new(text.trim_end())
+}
+
+fn why_ignored(edit: IgnoredEdit) -> &'static str {
+    match edit {
+        IgnoredEdit::WeightOfOnePoint => "gives each node one point, whatever its weight",
+        IgnoredEdit::Weight => "ignores weights",
+        IgnoredEdit::Vnodes => "takes no number of vnodes",
+        IgnoredEdit::Limit => "has no cap on loads",
+        IgnoredEdit::Pin => "does not let you place a node",
+    }
+}
+
+fn why_others_move(measurement: &Measurement) -> Option<&'static str> {
+    let because_of_zones = measurement.has_copies().then_some("copies are shared out anew among the zones");
+    strategy::of(measurement.scenario().strategy).why_others_move.or(because_of_zones)
+}
+
+/// How things stand, with no reference to an edit.
+fn describe_loads(outcome: &Outcome) -> String {
+    let measurement = &outcome.measurement;
+    let Some((fullest, peak)) = measurement.fullest(Metric::Copies) else { return String::new() };
+    let ring_share = measurement.row_named(fullest.name.as_str()).and_then(|row| measurement.ring_share(row));
+    let walked: u64 = outcome.spills.iter().filter(|flow| flow.to().is_some()).map(|flow| flow.keys()).sum();
+    let reason = match ring_share {
+        _ if walked > 0 => format!("; {} found a node full and walked on", counted(walked, "key")),
+        Some(share) if !measurement.has_copies() => format!("; it owns {} of the ring", percent(share)),
+        _ => String::new(),
+    };
+    let (name, held) = (marked(&fullest.name), copies(measurement, fullest.now.copies));
+    format!("The fullest node is {name}, with {held}, {} its fair share{reason}.", times(Some(peak)))
+}
+
+fn describe_peak_change(measurement: &Measurement) -> String {
+    let metric = if measurement.layout.caps_requests() { Metric::Requests } else { Metric::Copies };
+    let Some(now) = measurement.peak(metric) else { return String::new() };
+    let which = superlative(metric);
+    match measurement.peak_before(metric) {
+        Some(before) if rounding::ratio(before) != rounding::ratio(now) => {
+            format!("The {which} node went from {} to {} its fair share.", times(Some(before)), times(Some(now)))
+        }
+        _ => format!("The {which} node has {} its fair share.", times(Some(now))),
+    }
+}
+
+fn describe_exchange(exchange: &Exchange, measurement: &Measurement, moved: &str) -> String {
+    let name = marked(&measurement.rows[exchange.node].name);
+    let [taken, given] = [exchange.taken, exchange.given].map(|count| copies(measurement, count));
+    let [givers, takers] =
+        [&exchange.givers, &exchange.takers].map(|rows| partners(rows, exchange.others, measurement));
+    let left_some_alone = exchange.givers.len() + exchange.takers.len() < exchange.others;
+    let closing = if left_some_alone { "No other node noticed." } else { "Nothing else moved." };
+    match exchange.kind {
+        ExchangeKind::TookUnplaced => format!("{name} took {moved}, some of which had no place before."),
+        ExchangeKind::LeftUnplaced => format!("{name}'s {moved} had nowhere to go."),
+        ExchangeKind::TookOneArc => format!("{name} took the arc behind it: {taken}, all from {givers}. {closing}"),
+        ExchangeKind::TookSlivers { points } => {
+            format!("{name}'s {} each took a sliver: {taken} from {givers}. {closing}", counted(points, "point"))
+        }
+        ExchangeKind::Took => format!("{name} took {taken} from {givers}. {closing}"),
+        ExchangeKind::LeftAllToOne => {
+            let load = times(measurement.fullness(&measurement.rows[exchange.takers[0]], Metric::Copies));
+            format!("{takers} alone took over {name}'s {given}, and now has {load} its fair share. {closing}")
+        }
+        ExchangeKind::LeftAllToSeveral { largest_part } => {
+            let largest = percent(part(largest_part, exchange.given));
+            format!("{name}'s {given} went to {takers}; the largest part was {largest}. {closing}")
+        }
+        ExchangeKind::Gave => format!("{name} gave {given} to {takers}. {closing}"),
+        ExchangeKind::GaveAndTook => format!("{name} gave {given} to {takers} and took {taken} from {givers}."),
+    }
+}
+
+/// `birch and elm`, or `all 7 others`.
+fn partners(rows: &[RowIndex], others: usize, measurement: &Measurement) -> String {
+    if rows.len() == others && others > 2 {
+        return format!("all {others} others");
+    }
+    nodes(&rows.iter().map(|&row| marked(&measurement.rows[row].name)).collect::<Vec<_>>())
+}

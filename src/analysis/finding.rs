@@ -2,9 +2,9 @@
 
 use super::{
     difference::{Difference, NodeChange},
-    format::part,
     measurement::{Measurement, Metric, Presence, Row},
     sample::HotKey,
+    share::part,
 };
 use crate::{
     scenario::{Name, Strategy, Zone},

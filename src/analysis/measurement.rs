@@ -6,8 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     Change, Flow, Load,
-    format::part,
     lab::LayoutPair,
+    share::part,
     tally::{RowIndex, RowMap, Tally},
 };
 use crate::{

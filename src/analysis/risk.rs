@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Lab, Measurement, Row, finding::Finding, format::part};
+use super::{Lab, Measurement, Row, finding::Finding, share::part};
 use crate::{
     scenario::{Decimal, Node, NodeIndex, Result, Scenario},
     strategy::{self, Layout},

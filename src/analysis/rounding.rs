@@ -9,7 +9,7 @@ pub struct Rounded {
     pub places: usize,
 }
 
-pub fn to_places(figure: f64, places: usize) -> Rounded {
+fn to_places(figure: f64, places: usize) -> Rounded {
     Rounded { digits: (figure * 10f64.powi(places as i32)).round_ties_even() as u64, places }
 }
 
@@ -22,4 +22,9 @@ pub fn ratio(ratio: f64) -> Rounded {
 pub fn percentage(share: f64) -> Rounded {
     let percentage = share * 100.0;
     to_places(percentage, usize::from(percentage < 99.95) + usize::from(percentage < 0.995))
+}
+
+/// A mean of whole numbers: 4.5.
+pub fn mean(mean: f64) -> Rounded {
+    to_places(mean, 1)
 }

@@ -5,11 +5,7 @@ use std::{ops::Range, sync::Arc};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{
-    Change, Lab, Metric,
-    format::{counted, grouped, percent, times},
-    theory,
-};
+use super::{Change, Lab, Metric, theory};
 use crate::{
     scenario::{Decimal, Error, Limit, Name, Node, Result, Scenario, Strategy, limits},
     strategy::{self, Caps, hooks},
@@ -44,10 +40,6 @@ impl Axis {
         }
     }
 
-    pub fn show(self, value: f64) -> String {
-        if self == Self::Limit { format!("{value}x") } else { grouped(value as u64) }
-    }
-
     /// `strategy` if this setting matters to it, and else the nearest one to which it does.
     fn heeded_by(self, strategy: Strategy) -> Strategy {
         let spec = strategy::of(strategy);
@@ -72,10 +64,6 @@ impl SweepFigure {
     pub fn name(self) -> &'static str {
         if self == Self::Peak { "peak" } else { "moved" }
     }
-
-    pub fn show(self, value: f64) -> String {
-        if self == Self::Peak { times(Some(value)) } else { percent(value) }
-    }
 }
 
 /// What to sweep.
@@ -84,7 +72,7 @@ pub struct Plan {
     /// The scene, under a strategy that heeds the axis.
     pub scenario: Arc<Scenario>,
     /// The scene's own strategy.
-    original: Strategy,
+    pub original: Strategy,
     pub axis: Axis,
     pub figure: SweepFigure,
     /// Ascending.
@@ -97,7 +85,7 @@ pub struct Plan {
 pub type Run = Vec<Option<f64>>;
 
 /// The figure at one value, over the seeds so far.
-#[derive(Clone, Debug, PartialEq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
 pub struct Percentiles {
     pub value: f64,
     pub mean: f64,
@@ -107,6 +95,28 @@ pub struct Percentiles {
     pub p90: f64,
     pub max: f64,
     pub theory: Option<f64>,
+}
+
+/// What a sweep found.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Verdict {
+    /// How much a new node moves at each end of the axis.
+    Moved {
+        first: Percentiles,
+        last: Percentiles,
+    },
+    /// The peak stays within the tolerance at `value`, and on one side of it.
+    Reached {
+        value: f64,
+        present: Option<Percentiles>,
+    },
+    /// No setting will do, as the luck of so few keys alone gives `peak`.
+    TooFewKeys {
+        peak: f64,
+    },
+    Missed {
+        best: Percentiles,
+    },
 }
 
 impl Plan {
@@ -181,25 +191,9 @@ impl Plan {
     }
 
     /// A limit on requests says nothing about keys, so its sweep follows requests.
-    fn metric(&self) -> Metric {
+    pub fn metric(&self) -> Metric {
         let on_requests = self.axis == Axis::Limit && matches!(self.scenario.limit, Limit::Requests(_));
         if on_requests { Metric::Requests } else { Metric::Copies }
-    }
-
-    pub fn title(&self) -> String {
-        let figure = match (self.figure, self.metric()) {
-            (SweepFigure::Moved, _) => "Moved when a node joins",
-            (SweepFigure::Peak, Metric::Requests) => "Busiest node ÷ fair share",
-            (SweepFigure::Peak, _) => "Fullest node ÷ fair share",
-        };
-        let (axis, strategy) = (self.axis.name(), self.scenario.strategy.name());
-        if self.original != self.scenario.strategy {
-            format!("{figure} against {axis}, under {strategy} and not {}", self.original)
-        } else if axis == strategy {
-            format!("{figure} against {axis}")
-        } else {
-            format!("{figure} against {axis}, under {strategy}")
-        }
     }
 
     /// What theory expects at `value`, where there is a formula for it.
@@ -235,49 +229,27 @@ impl Plan {
         self.values.iter().enumerate().filter_map(point).collect()
     }
 
-    /// The sweep's finding. `tolerance` is how far above its fair share the fullest node may be.
-    pub fn verdict(&self, points: &[Percentiles], tolerance: f64) -> String {
-        let (Some(first), Some(last)) = (points.first(), points.last()) else { return String::new() };
-        let setting = |point: &Percentiles| match self.axis {
-            Axis::Vnodes => counted(point.value as u64, "vnode"),
-            Axis::Nodes => counted(point.value as u64, "node"),
-            Axis::Limit => format!("limit {}", self.axis.show(point.value)),
-        };
+    /// The sweep's finding, unless it has no figures. `tolerance` is how far above its fair share the fullest node may be.
+    pub fn verdict(&self, results: &[Percentiles], tolerance: f64) -> Option<Verdict> {
+        let (first, last) = (*results.first()?, *results.last()?);
         if self.figure == SweepFigure::Moved {
-            let [from, to] = [first, last].map(|point| format!("{} at {}", percent(point.mean), setting(point)));
-            return format!("On average a new node moves {from}, and {to}.");
+            return Some(Verdict::Moved { first, last });
         }
-        let which = if self.metric() == Metric::Requests { "busiest" } else { "fullest" };
-        let goal = format!("the {which} node within {}% of its fair share", (tolerance * 1e4).round() / 100.0);
-        let often = if self.varies() { ", nine times in ten" } else { "" };
-        let holds = |point: &&Percentiles| point.p90 <= 1.0 + tolerance + 1e-9;
+        // More vnodes help, so the answer is the least from which all hold. On the other axes it is the most.
+        let holds = |result: &&Percentiles| result.p90 <= 1.0 + tolerance + 1e-9;
         let answer = match self.axis {
-            Axis::Vnodes => {
-                points.iter().rev().take_while(holds).last().map(|point| format!("It takes {} to keep", setting(point)))
-            }
-            _ => points.iter().take_while(holds).last().map(|point| format!("Anything up to {} keeps", setting(point))),
+            Axis::Vnodes => results.iter().rev().take_while(holds).last(),
+            Axis::Nodes | Axis::Limit => results.iter().take_while(holds).last(),
         };
-        let best = points.iter().min_by(|a, b| a.p90.total_cmp(&b.p90)).unwrap_or(last);
-        let noise = theory::key_noise_peak(&self.scenario)
-            .filter(|&peak| self.axis == Axis::Vnodes && peak > 1.0 + tolerance / 2.0);
-        let present = points.iter().find(|point| Some(point.value) == self.present);
-        let present = present.map_or(String::new(), |point| {
-            format!(" With {}, as now, it is {}.", setting(point), times(Some(point.p90)))
-        });
-        match (answer, noise) {
-            (Some(answer), _) => format!("{answer} {goal}{often}.{present}"),
-            (None, Some(peak)) => {
-                let keys = counted(self.scenario.keys.most(), "key");
-                format!(
-                    "No number of vnodes tried keeps {goal}{often}: with only {keys}, chance alone gives {}.",
-                    times(Some(peak))
-                )
+        if let Some(answer) = answer {
+            let present = results.iter().copied().find(|result| Some(result.value) == self.present);
+            return Some(Verdict::Reached { value: answer.value, present });
+        }
+        match theory::key_noise_peak(&self.scenario) {
+            Some(peak) if self.axis == Axis::Vnodes && peak > 1.0 + tolerance / 2.0 => {
+                Some(Verdict::TooFewKeys { peak })
             }
-            (None, None) => format!(
-                "No range of settings keeps {goal}{often}; the best is {} at {}.",
-                times(Some(best.p90)),
-                setting(best)
-            ),
+            _ => results.iter().copied().min_by(|a, b| a.p90.total_cmp(&b.p90)).map(|best| Verdict::Missed { best }),
         }
     }
 }
@@ -301,33 +273,34 @@ fn grown(scenario: &Scenario, more: usize) -> Result<Scenario> {
     Ok(grown)
 }
 
-impl Lab {
+impl Plan {
     /// One run for each of `seeds`, which count on from the scenario's own.
-    pub fn sweep(&mut self, plan: &Plan, seeds: Range<u64>) -> Result<Vec<Run>> {
-        self.workload(&plan.scenario);
-        let run = |seed: u64| {
-            let mut lab = self.clone();
-            // Sorting the keys costs about as much as placing them five times.
-            if plan.values.len() > 5 {
-                lab.prepare_unless_shared(&Arc::new(plan.variant(plan.values[0], seed)?))?;
-            }
-            let figure = |&value: &f64| {
-                let before = Arc::new(plan.variant(value, seed)?);
-                if plan.figure == SweepFigure::Peak {
-                    return Ok(lab.measure(&Change::none(before))?.peak(plan.metric()));
-                }
-                let Ok(mut after) = grown(&before, 1) else { return Ok(None) };
-                hooks::after_edit(&before, &mut after);
-                let movement = lab.measure(&Change::between(before, Arc::new(after)))?.movement;
-                Ok(movement.map(|movement| movement.moved_share()))
-            };
-            plan.values.iter().map(figure).collect()
-        };
+    pub fn run(&self, seeds: Range<u64>, lab: &mut Lab) -> Result<Vec<Run>> {
+        // Made once here, so that every seed's clone of the lab shares it.
+        lab.workload(&self.scenario);
+        let run = |seed| self.run_seed(seed, &mut lab.clone());
         // Many keys keep every core busy by themselves, and each seed in progress holds a sorted copy of their positions.
-        if plan.scenario.keys.most() > 1 << 20 {
+        if self.scenario.keys.most() > 1 << 20 {
             seeds.map(run).collect()
         } else {
             seeds.into_par_iter().map(run).collect()
         }
+    }
+
+    fn run_seed(&self, seed: u64, lab: &mut Lab) -> Result<Run> {
+        // Sorting the keys costs about as much as placing them five times.
+        if self.values.len() > 5 {
+            lab.prepare_unless_shared(&Arc::new(self.variant(self.values[0], seed)?))?;
+        }
+        self.values.iter().map(|&value| self.figure_of(Arc::new(self.variant(value, seed)?), lab)).collect()
+    }
+
+    fn figure_of(&self, variant: Arc<Scenario>, lab: &mut Lab) -> Result<Option<f64>> {
+        if self.figure == SweepFigure::Peak {
+            return Ok(lab.measure(&Change::none(variant))?.peak(self.metric()));
+        }
+        let Ok(mut joined) = grown(&variant, 1) else { return Ok(None) };
+        hooks::after_edit(&variant, &mut joined);
+        Ok(lab.measure(&Change::between(variant, Arc::new(joined)))?.movement.map(|movement| movement.moved_share()))
     }
 }

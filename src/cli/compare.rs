@@ -8,15 +8,17 @@ use super::{
     complain,
     output::{self, Align, CsvText},
     progress,
-    report::record::Record,
+    report::record::{Record, TrialsRecord},
 };
 use crate::{
     analysis::{
         Lab, Measurement, Metric,
-        scorecard::{self, Entry, Trials},
+        scorecard::{self, Entry},
+        trials::Trials,
     },
     scenario::{self, Strategy},
     wording,
+    wording::scorecard::{criterion, failure_domain, label, score},
 };
 
 /// So many strategies stand side by side in one block of the table.
@@ -27,7 +29,7 @@ pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let strategies = if args.strategies.is_empty() { Strategy::ALL } else { &args.strategies };
     let results = progress::each(lab, "Comparing", strategies.len(), strategies, |lab, &strategy| {
         let sequence = sequence.under(strategy, lab)?;
-        Ok::<_, scenario::Error>((lab.measure(&sequence.change())?, lab.trials(sequence.end())?))
+        Ok::<_, scenario::Error>((lab.measure(&sequence.change())?, Trials::of(sequence.end(), lab)?))
     });
     let mut scored = Vec::new();
     for (strategy, result) in strategies.iter().zip(results) {
@@ -38,11 +40,12 @@ pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
         }
     }
     match args.format {
-        Format::Text => write_text(out, sequence.title(), &scored),
+        Format::Text => write_text(out, wording::edits::title(&sequence), &scored),
         Format::Json => {
-            let records = scored
-                .iter()
-                .map(|(measurement, trials)| Record { scorecard: Some(trials), ..Record::of(measurement) });
+            let records = scored.iter().map(|(measurement, trials)| Record {
+                scorecard: Some(TrialsRecord::of(trials)),
+                ..Record::of(measurement)
+            });
             output::json(out, &records.collect::<Vec<_>>())
         }
         Format::Csv => write_csv(out, &scored),
@@ -66,15 +69,13 @@ fn write_text(out: &mut dyn Write, edits: Option<String>, scored: &[(Measurement
         let names = columns.iter().map(|(measurement, _)| format!("{} ", measurement.scenario().strategy));
         let mut rows = vec![[String::new(), String::new()].into_iter().chain(names).collect::<Vec<_>>()];
         for (place, line) in lines.iter().enumerate() {
-            let is_first = place == 0 || lines[place - 1].criterion != line.criterion;
-            let cells = line.cells.iter().flatten().skip(block * COLUMNS).take(COLUMNS);
-            let cells = cells.map(|cell| format!("{}{}", cell.text, if cell.is_best { '*' } else { ' ' }));
-            rows.push(
-                [if is_first { line.criterion } else { "" }.into(), line.label.clone()]
-                    .into_iter()
-                    .chain(cells)
-                    .collect(),
-            );
+            let own = line.measure.criterion();
+            let is_first = place == 0 || lines[place - 1].measure.criterion() != own;
+            let mut row = vec![if is_first { criterion(own) } else { "" }.into(), label(line.measure)];
+            for cell in line.cells.iter().skip(block * COLUMNS).take(COLUMNS) {
+                row.push(format!("{}{}", score(&cell.score), if cell.is_best { '*' } else { ' ' }));
+            }
+            rows.push(row);
         }
         writeln!(out)?;
         output::table(out, &[Align::Left; 2], &rows)?;
@@ -107,7 +108,11 @@ fn write_csv(out: &mut dyn Write, scored: &[(Measurement, Trials)]) -> Result {
             (it.scenario().strategy.name(), it.keys, it.unplaced(), it.peak(Metric::Copies), it.peak(Metric::Requests)),
             (movement.map(|it| it.moved), movement.map(|it| it.ideal), movement.and_then(|it| it.between_others)),
             (doubled.map(|it| it.share), doubled.map(|it| it.fair_share)),
-            (failure.map(|it| CsvText(&it.name)), failure.and_then(|it| it.peak), failure.map(|it| it.lost)),
+            (
+                failure.map(|it| CsvText(failure_domain(&it.domain))),
+                failure.and_then(|it| it.peak),
+                failure.map(|it| it.lost),
+            ),
             (trials.lookup_steps, trials.table_size),
         )
     });

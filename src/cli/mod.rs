@@ -19,9 +19,10 @@ use std::{
 use clap::{CommandFactory, Parser, error::ErrorKind};
 
 use crate::{
-    analysis::{Lab, format::counted},
+    analysis::Lab,
     file::{Document, presets},
     scenario::printable,
+    wording::numbers::counted,
 };
 use args::{Cli, Command, Format, SceneArgs};
 use output::{Align, Stdout};

@@ -11,11 +11,11 @@ use super::{
 use crate::{
     analysis::{
         Lab,
-        format::counted,
         sweep::{Percentiles, Plan, SweepFigure},
     },
     scenario,
     screen::draw::plain_bar,
+    wording::{self, numbers::counted},
 };
 
 pub fn run(args: &SweepArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
@@ -25,16 +25,17 @@ pub fn run(args: &SweepArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let batch = rayon::current_num_threads().max(seeds as usize / 50);
     let firsts = (0..seeds).step_by(batch);
     let runs = progress::each(lab, "Sweeping", firsts.clone().count(), firsts, |lab, first| {
-        lab.sweep(&plan, first..seeds.min(first + batch as u64))
+        plan.run(first..seeds.min(first + batch as u64), lab)
     });
     let points = plan.summarise(&runs.into_iter().collect::<scenario::Result<Vec<_>>>()?.concat());
-    let verdict = plan.verdict(&points, args.within.map_or(Plan::TOLERANCE, |percent| percent.get() / 100.0));
+    let verdict =
+        wording::sweep::verdict(&plan, &points, args.within.map_or(Plan::TOLERANCE, |percent| percent.get() / 100.0));
     match args.format {
         Format::Text => {
             writeln!(
                 out,
                 "{} · {} · {}\n",
-                plan.title(),
+                wording::sweep::title(&plan),
                 counted(lab.workload(&plan.scenario).count() as u64, "key"),
                 counted(seeds, "seed")
             )?;
@@ -64,10 +65,11 @@ fn write_table(out: &mut dyn Write, plan: &Plan, points: &[Percentiles]) -> Resu
     let header = [plan.axis.name(), "1 in 10", "median", "9 in 10", "theory", "", ""].map(String::from).into();
     let row = |point: &Percentiles| {
         let figures = [Some(point.p10), Some(point.median), Some(point.p90), point.theory];
-        let figures = figures.map(|figure| figure.map(|figure| plan.figure.show(figure)).unwrap_or_default());
+        let figures =
+            figures.map(|figure| figure.map(|figure| wording::sweep::figure(plan.figure, figure)).unwrap_or_default());
         let now = if Some(point.value) == plan.present { "← now" } else { "" };
         [
-            &[plan.axis.show(point.value)][..],
+            &[wording::sweep::value(plan.axis, point.value)][..],
             &figures,
             &[plain_bar((point.median - floor) / scale, None, 30), now.into()],
         ]

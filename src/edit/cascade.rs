@@ -6,10 +6,7 @@ use serde::Serialize;
 
 use super::{Applied, Edit, EditSequence};
 use crate::{
-    analysis::{
-        Change, Lab, Row,
-        format::{agree, counted, nodes},
-    },
+    analysis::{Change, Lab, Row},
     scenario::{Decimal, Name, Result, Scenario},
 };
 
@@ -71,36 +68,5 @@ impl Cascade {
         let start = Edit::Fail(self.rounds[..index].concat()).next_scenario(start).ok()?;
         let scenario = edit.next_scenario(&start).ok()?;
         Some(EditSequence { start, edits: vec![Applied { edit, scenario, cascade: None }] })
-    }
-
-    /// A sentence on the round with this index.
-    pub fn round_in_words(&self, round: usize) -> String {
-        let names = &self.rounds[round];
-        let what = if round == 0 {
-            "fails"
-        } else {
-            agree(names.len() as u64, "is overloaded and fails", "are overloaded and fail")
-        };
-        format!("Round {}: {} {what}.", round + 1, nodes(names))
-    }
-
-    /// How it ended.
-    pub fn verdict(&self) -> String {
-        let (first, rounds) = (&self.rounds[0][0], counted(self.rounds.len() as u64, "round"));
-        let fallen = counted(self.rounds[1..].iter().map(Vec::len).sum::<usize>() as u64, "more node");
-        let ending = match (self.rounds.len(), self.survivors) {
-            (1, 0) => format!("{first} was the last node."),
-            (1, _) => format!("{first} failed and the cluster held: no other node was pushed past its headroom."),
-            (_, 0) => format!("{first}'s failure took {fallen} with it in {rounds}: the whole cluster is gone."),
-            (_, left) => format!("{first}'s failure took {fallen} with it in {rounds}; {left} held."),
-        };
-        match self.already_over.len() as u64 {
-            0 => ending,
-            count => format!(
-                "{ending} {} {} over the headroom before it began.",
-                nodes(&self.already_over),
-                agree(count, "was", "were")
-            ),
-        }
     }
 }

@@ -142,15 +142,6 @@ impl EditSequence {
         self.edits.iter().filter(|applied| !matches!(applied.edit, Edit::Strategy(_)))
     }
 
-    /// The replayable edits in a few words, such as `'add fir'`; `None` if there are none.
-    pub fn title(&self) -> Option<String> {
-        match self.replayable().collect::<Vec<_>>()[..] {
-            [] => None,
-            [only] => Some(format!("'{}'", only.edit)),
-            ref several => Some(format!("{} edits", several.len())),
-        }
-    }
-
     /// The same edits from the same start, with `strategy` throughout.
     pub fn under(&self, strategy: Strategy, lab: &mut Lab) -> Result<Self> {
         // The very same scenarios, whose layouts the lab already has.

@@ -3,14 +3,14 @@
 use std::{collections::HashMap, str::FromStr};
 
 use crate::{
-    analysis::{
-        Lab, Lookup, Measurement, Metric, Movement, Outcome, Row,
-        format::{grouped, percent, times},
-    },
+    analysis::{Lab, Lookup, Measurement, Metric, Movement, Outcome, Row},
     edit::{Cascade, EditSequence, History},
     scenario::{Error, Result, Strategy, printable},
     strategy::Points,
-    wording,
+    wording::{
+        self,
+        numbers::{grouped, percent, times},
+    },
 };
 
 /// What a figure comes to.

@@ -7,8 +7,8 @@ use crate::{
         KeysInRange, Lab, Lookup, Metric, MovedKey, Outcome, Query,
         finding::Finding,
         risk, sample,
-        scorecard::Trials,
         sweep::{Axis, Plan, Run, SweepFigure},
+        trials::Trials,
     },
     edit::{Applied, Edit, EditSequence},
     lesson::{Lesson, LessonPosition, Stage},
@@ -92,7 +92,7 @@ impl Job {
             }
             Task::Trials(strategy) => {
                 let scenario = sequence.under(*strategy, lab)?.end().clone();
-                Answer::Trials(lab.trials(&scenario)?)
+                Answer::Trials(Trials::of(&scenario, lab)?)
             }
             Task::LookUp(query) => Answer::Lookup(Lookup::of(query, sequence.end(), lab)?),
             Task::Window(first, last) => Answer::Window(sample::keys_in_range(&sequence.change(), *first, *last, lab)?),
@@ -100,7 +100,7 @@ impl Job {
             Task::Draws(node) => Answer::Finding(risk::luck_of_the_draw(sequence.end(), *node, lab)?),
             Task::Sweep(axis, figure, first) => {
                 let plan = Plan::new(sequence.end(), *axis, *figure, &[])?;
-                let runs = lab.sweep(&plan, *first..first + SEEDS_A_JOB)?;
+                let runs = plan.run(*first..first + SEEDS_A_JOB, lab)?;
                 Answer::Runs(plan, runs)
             }
             // These may have other keys, and a clone leaves the present ones sorted.

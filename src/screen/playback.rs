@@ -6,6 +6,7 @@ use crate::{
     analysis::{Load, Measurement, Row},
     edit::{Cascade, EditSequence},
     scenario::{Name, Scenario},
+    wording::{Sentence, edits::describe_round},
 };
 
 const BRISK: Duration = Duration::from_millis(450);
@@ -127,8 +128,8 @@ impl Playback {
     }
 
     /// The round of a cascade that is playing: its words, and its one edit.
-    pub fn round(&self) -> Option<(String, &EditSequence)> {
-        self.rounds.as_ref().map(|rounds| (rounds.cascade.round_in_words(rounds.index), &rounds.sequence))
+    pub fn round(&self) -> Option<(Sentence, &EditSequence)> {
+        self.rounds.as_ref().map(|rounds| (describe_round(&rounds.cascade, rounds.index), &rounds.sequence))
     }
 
     fn part_played(&self) -> f64 {

@@ -1,10 +1,8 @@
 //! The difference between two scenarios in a few words, such as "added fir".
 
+use super::numbers::{counted, nodes};
 use crate::{
-    analysis::{
-        Difference, NodeChange, SettingChange,
-        format::{counted, nodes},
-    },
+    analysis::{Difference, NodeChange, SettingChange},
     scenario::Name,
 };
 

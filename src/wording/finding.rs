@@ -1,10 +1,8 @@
 //! Findings as sentences.
 
+use super::numbers::{agree, capitalised, counted, grouped, percent, times};
 use crate::{
-    analysis::{
-        finding::{Damage, Finding, Peers, UnplacedCause},
-        format::{agree, capitalised, counted, grouped, percent, times},
-    },
+    analysis::finding::{Damage, Finding, Peers, UnplacedCause},
     strategy::Remark,
 };
 

@@ -1,10 +1,8 @@
 //! A lookup, told step by step.
 
+use super::numbers::{counted, grouped};
 use crate::{
-    analysis::{
-        Lookup, Query,
-        format::{counted, grouped},
-    },
+    analysis::{Lookup, Query},
     scenario::{NodeIndex, Position, Scenario, Space, systems::haproxy::HashType},
     strategy::{Layout, LookupStep, Point},
     workload::KeyHash,

@@ -1,7 +1,8 @@
 //! Short phrases for a measurement's figures.
 
+use super::numbers::counted;
 use crate::{
-    analysis::{Measurement, Metric, RowIndex, format::counted},
+    analysis::{Measurement, Metric, RowIndex},
     strategy::Points,
 };
 

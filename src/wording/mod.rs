@@ -10,3 +10,7 @@ mod summary;
 pub use measurement::{census, copies, holder, noun, size, superlative};
 pub use sentence::Sentence;
 pub use summary::describe_change;
+pub mod edits;
+pub mod numbers;
+pub mod scorecard;
+pub mod sweep;

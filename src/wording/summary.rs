@@ -2,13 +2,12 @@
 
 use super::{
     measurement::{copies, superlative},
+    numbers::{counted, grouped, nodes, percent, times},
     sentence::{Sentence, marked},
 };
 use crate::{
     analysis::{
-        Measurement, Metric, Movement, Outcome, RowIndex,
-        format::{counted, grouped, nodes, part, percent, times},
-        rounding,
+        Measurement, Metric, Movement, Outcome, RowIndex, part, rounding,
         summary::{Exchange, ExchangeKind, IgnoredEdit, Summary},
     },
     strategy,

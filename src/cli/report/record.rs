@@ -3,10 +3,10 @@
 use serde::{Serialize, Serializer};
 
 use crate::{
-    analysis::{Flow, Measurement, Metric, Movement, RowIndex, scorecard::Trials},
+    analysis::{Flow, Measurement, Metric, Movement, RowIndex, trials::Trials},
     edit::{Cascade, Edit},
     scenario::Name,
-    strategy,
+    strategy, wording,
 };
 
 #[derive(Serialize)]
@@ -33,7 +33,7 @@ pub struct Record<'a> {
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub lesson: Vec<LessonStep>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub scorecard: Option<&'a Trials>,
+    pub scorecard: Option<TrialsRecord<'a>>,
 }
 
 #[derive(Serialize)]
@@ -207,5 +207,50 @@ impl<'a> Ranges<'a> {
 impl Serialize for Ranges<'_> {
     fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
         serializer.collect_seq(self.iter())
+    }
+}
+
+#[derive(Serialize)]
+pub struct TrialsRecord<'a> {
+    double_weight: Option<DoubleWeightRecord<'a>>,
+    worst_failure: Option<FailureRecord>,
+    lookup_steps: f64,
+    table_size: usize,
+}
+
+#[derive(Serialize)]
+struct DoubleWeightRecord<'a> {
+    node: &'a str,
+    share_before: f64,
+    share: f64,
+    fair_share: f64,
+}
+
+#[derive(Serialize)]
+struct FailureRecord {
+    name: String,
+    peak: Option<f64>,
+    lost: u64,
+    among_fullest: bool,
+}
+
+impl<'a> TrialsRecord<'a> {
+    pub fn of(trials: &'a Trials) -> Self {
+        Self {
+            double_weight: trials.double_weight.as_ref().map(|doubled| DoubleWeightRecord {
+                node: doubled.node.as_str(),
+                share_before: doubled.share_before,
+                share: doubled.share,
+                fair_share: doubled.fair_share,
+            }),
+            worst_failure: trials.worst_failure.as_ref().map(|failure| FailureRecord {
+                name: wording::scorecard::failure_domain(&failure.domain),
+                peak: failure.peak,
+                lost: failure.lost,
+                among_fullest: failure.among_fullest,
+            }),
+            lookup_steps: trials.lookup_steps,
+            table_size: trials.table_size,
+        }
     }
 }

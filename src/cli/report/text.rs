@@ -4,10 +4,7 @@ use std::io::Write;
 
 use super::record::{EditRecord, Record};
 use crate::{
-    analysis::{
-        Measurement, Metric, Movement, Outcome, Presence, Row,
-        format::{capitalised, change, counted, grouped, part, percent, times},
-    },
+    analysis::{Measurement, Metric, Movement, Outcome, Presence, Row, part},
     cli::{
         Result,
         output::{
@@ -17,7 +14,10 @@ use crate::{
     },
     scenario::printable,
     screen::draw::plain_bar,
-    wording,
+    wording::{
+        self,
+        numbers::{capitalised, change, counted, grouped, percent, times},
+    },
 };
 
 const BAR_WIDTH: usize = 24;
@@ -70,7 +70,7 @@ pub fn write(out: &mut dyn Write, outcome: &Outcome, record: &Record) -> Result 
                 ),
             )?;
         }
-        paragraph(out, &cascade.verdict())?;
+        paragraph(out, wording::edits::describe_cascade(cascade).text())?;
     }
     if let Some(steps) = &record.steps {
         edits(out, steps)?;

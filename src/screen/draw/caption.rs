@@ -8,10 +8,7 @@ use ratatui::{
 
 use super::{BOLD, Ink, Painter, sweep, text};
 use crate::{
-    analysis::{
-        Measurement,
-        format::{capitalised, percent},
-    },
+    analysis::Measurement,
     lesson::View,
     scenario::{Strategy, printable},
     screen::{
@@ -21,7 +18,10 @@ use crate::{
         keys::Subject,
         overlay::{Overlay, Prompt},
     },
-    wording::{self, Sentence},
+    wording::{
+        self, Sentence,
+        numbers::{capitalised, percent},
+    },
 };
 
 /// Draws at the foot of `area`, and returns the room above. Its height changes as seldom as it can,
@@ -136,7 +136,7 @@ impl Writer<'_> {
         let Some(shown) = &explorer.shown else { return };
         let (outcome, theme) = (&*shown.outcome, self.ink.theme);
         if let Some((round, _)) = explorer.playback.round() {
-            return self.authored(&round, BOLD);
+            return self.sentence(&round, BOLD);
         }
         match explorer.focus.view {
             _ if explorer.is_stale() => return,
@@ -149,7 +149,9 @@ impl Writer<'_> {
             (None, _) if !about.is_empty() && explorer.scene.course.is_none() => {
                 self.authored(&printable(about), Style::new())
             }
-            (Some(last), _) if let Some(cascade) = &last.cascade => self.authored(&cascade.verdict(), Style::new()),
+            (Some(last), _) if let Some(cascade) = &last.cascade => {
+                self.sentence(&wording::edits::describe_cascade(cascade), Style::new())
+            }
             (_, Some(cure)) => {
                 let advice = format!("{} to make it count.", way_to(cure));
                 self.sentence(&wording::describe_change(outcome).followed_by(&advice), Style::new());

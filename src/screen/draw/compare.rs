@@ -15,9 +15,8 @@ use super::{
 };
 use crate::{
     analysis::{
-        Measurement, Metric, Outcome,
-        format::{part, percent},
-        scorecard::{self, Entry},
+        Measurement, Metric, Outcome, part,
+        scorecard::{self, Entry, Score},
     },
     scenario::Strategy,
     screen::{
@@ -25,6 +24,11 @@ use crate::{
         answers::Known,
         jobs::Task,
         keys::{Action, Tweak},
+    },
+    wording::{
+        self,
+        numbers::percent,
+        scorecard::{criterion, label, score, short_score},
     },
 };
 
@@ -46,14 +50,13 @@ pub fn draw(explorer: &Explorer, painter: &mut Painter, area: Rect) {
             },
         })
         .collect();
-    let title = sequence
-        .title()
+    let title = wording::edits::title(&sequence)
         .map_or("The same nodes under each strategy".into(), |edits| format!("After {edits}, under each strategy"));
     let notes = explorer.shown.iter().flat_map(|shown| census(&shown.outcome.measurement));
     let area = painter.heading(area, &title, &notes.map(|note| format!("{note} · s picks")).collect::<Vec<_>>());
 
     let mut lines = scorecard::lines(&entries);
-    lines.retain(|line| line.is_chief || area.height >= 20);
+    lines.retain(|line| line.measure.is_essential() || area.height >= 20);
     let (rings, card) = text::split_bottom(area, lines.len() as u16 + 1);
     draw_rings(explorer, painter, text::split_bottom(rings, u16::from(rings.height > 14)).0, &strategies, &known);
     draw_scorecard(painter, card, &strategies, &lines, explorer.scenario().strategy);
@@ -169,16 +172,12 @@ fn draw_scorecard(
     const CRITERION_WIDTH: usize = 10;
     const LEAST_COLUMN: usize = 8;
     let (ink, width) = (painter.ink, usize::from(area.width));
-    let label_width = text::widest(lines.iter().map(|line| &line.label)).max(20);
+    let label_width = text::widest(lines.iter().map(|line| label(line.measure))).max(20);
     let has_criteria = CRITERION_WIDTH + label_width + strategies.len() * LEAST_COLUMN <= width;
     let lead = label_width + if has_criteria { CRITERION_WIDTH } else { 0 };
     let count = strategies.len().min(width.saturating_sub(lead) / LEAST_COLUMN).max(1);
     let column = (width.saturating_sub(lead) / count).clamp(LEAST_COLUMN, 36);
-    let cell = |text: &str, style| {
-        // Of "zone east" or "still 25%", the first word can go.
-        let gist = text.split_once(' ').filter(|_| text::width(text) >= column).map_or(text, |(_, gist)| gist);
-        Span::styled(pad_left(&ink.shorten(gist, column - 1), column), style)
-    };
+    let cell = |text: &str, style| Span::styled(pad_left(&ink.shorten(text, column - 1), column), style);
     let note = match strategies.len() - count {
         0 => "best in bold".into(),
         hidden => format!("{hidden} off screen"),
@@ -187,18 +186,21 @@ fn draw_scorecard(
     painter.heading(title, "Scorecard", &[note]);
     let name = |strategy: &Strategy| cell(strategy.name(), if *strategy == present { BOLD } else { ink.theme.muted() });
     painter.line(names, 0, strategies[..count].iter().map(name).collect::<Line>());
-    let mut criterion = "";
+    let mut last_criterion = None;
     for (line, row) in lines.iter().zip(1..) {
-        let shown =
-            if std::mem::replace(&mut criterion, line.criterion) == line.criterion { "" } else { line.criterion };
+        let own = line.measure.criterion();
+        let shown = if last_criterion.replace(own) == Some(own) { "" } else { criterion(own) };
         let mut spans: Vec<Span> = has_criteria.then(|| pad_right(shown, CRITERION_WIDTH).into()).into_iter().collect();
-        spans.push(ink.muted(pad_right(&line.label, label_width)));
-        spans.extend(line.cells[..count].iter().map(|figure| match figure {
-            Some(figure) => {
-                cell(&figure.text, if figure.is_best { ink.theme.accent().full.bold() } else { Style::new() })
-            }
-            None => cell("…", ink.theme.muted()),
-        }));
+        spans.push(ink.muted(pad_right(&label(line.measure), label_width)));
+        for figure in &line.cells[..count] {
+            let style = match figure.score {
+                Score::Pending => ink.theme.muted(),
+                _ if figure.is_best => ink.theme.accent().full.bold(),
+                _ => Style::new(),
+            };
+            let whole = Some(score(&figure.score)).filter(|whole| text::width(whole) < column);
+            spans.push(cell(&whole.unwrap_or_else(|| short_score(&figure.score)), style));
+        }
         painter.line(area, row, spans);
     }
 }

@@ -14,7 +14,6 @@ use super::{
     text::{self, pad_right},
 };
 use crate::{
-    analysis::format::counted,
     edit::VERBS,
     file::Source,
     scenario::{Strategy, printable},
@@ -27,6 +26,7 @@ use crate::{
         overlay::Picker,
     },
     strategy,
+    wording::numbers::counted,
 };
 
 const HELP_COLUMN: usize = 39;

@@ -11,12 +11,12 @@ use super::{
     text::{self, pad_right},
 };
 use crate::{
-    analysis::{
-        Measurement,
-        format::{grouped, percent, times},
-    },
+    analysis::Measurement,
     screen::{Answer, Explorer, Shown, jobs::Task},
-    wording,
+    wording::{
+        self,
+        numbers::{grouped, percent, times},
+    },
 };
 
 pub fn draw(explorer: &Explorer, shown: &Shown, painter: &mut Painter, area: Rect) {

@@ -13,13 +13,13 @@ use super::{
     text::{self, pad_left, pad_right},
 };
 use crate::{
-    analysis::{
-        Measurement, Metric, Outcome, Presence, Row, RowIndex,
-        format::{change, grouped, part, percent, times},
-    },
+    analysis::{Measurement, Metric, Outcome, Presence, Row, RowIndex, part},
     scenario::{Decimal, Zone},
     screen::{focus::Focus, playback::Playback},
-    wording,
+    wording::{
+        self,
+        numbers::{change, grouped, percent, times},
+    },
 };
 
 pub struct Loads<'a> {

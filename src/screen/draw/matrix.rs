@@ -10,11 +10,8 @@ use super::{
     text::{self, pad_left, pad_right},
 };
 use crate::{
-    analysis::{
-        Flow, Measurement, Movement, RowIndex,
-        format::{grouped, part},
-    },
-    wording,
+    analysis::{Flow, Measurement, Movement, RowIndex, part},
+    wording::{self, numbers::grouped},
 };
 
 /// The nodes along one side, in groups of equal size. `None` is unplaced.

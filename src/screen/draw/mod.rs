@@ -27,6 +27,12 @@ mod sweep;
 mod text;
 mod zoom;
 
+pub use bar::plain_bar;
+pub(super) use dialogs::help_overflow;
+pub(super) use painter::Target;
+pub(super) use ring::{Circle, QUADRANTS};
+pub use text::{pad_left, pad_right};
+
 use ratatui::{
     buffer::Buffer,
     layout::{Margin, Position as Cell, Rect, Size},
@@ -34,14 +40,8 @@ use ratatui::{
     text::Line,
 };
 
-pub use bar::plain_bar;
-pub(super) use dialogs::help_overflow;
-pub(super) use painter::Target;
-pub(super) use ring::{Circle, QUADRANTS};
-pub use text::{pad_left, pad_right};
-
 use super::{Explorer, Theme, overlay::Overlay};
-use crate::{analysis::format::percent, lesson::View};
+use crate::{lesson::View, wording::numbers::percent};
 use painter::{Ink, Painter};
 
 /// The smallest window that the explorer draws in.

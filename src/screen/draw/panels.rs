@@ -12,13 +12,14 @@ use super::{
     text::{self, pad_left, pad_right},
 };
 use crate::{
-    analysis::{
-        Flow, Measurement, Metric, Outcome, Query,
-        format::{counted, grouped, part, percent, times},
-    },
+    analysis::{Flow, Measurement, Metric, Outcome, Query, part},
     scenario::{NodeIndex, Result, Strategy},
     screen::{Answer, Explorer, answers::Known, jobs::Task, theme::Hue},
-    wording::{self, lookup::Role},
+    wording::{
+        self,
+        lookup::Role,
+        numbers::{counted, grouped, percent, times},
+    },
 };
 
 /// More flows than this are for the Flows view.

@@ -8,12 +8,10 @@ use ratatui::{
 
 use super::{BOLD, Painter, dots::Dots, ring::Placer, text};
 use crate::{
-    analysis::{
-        format::counted,
-        sweep::{Axis, Percentiles, Plan, Run, SweepFigure},
-    },
+    analysis::sweep::{Axis, Percentiles, Plan, Run, SweepFigure},
     scenario::{Error, Result},
     screen::{Answer, Explorer},
+    wording::{self, numbers::counted},
 };
 
 /// The plan and its runs so far; `Ok(None)` before the first.
@@ -33,7 +31,7 @@ fn so_far(explorer: &Explorer) -> Result<Option<(&Plan, Vec<Run>)>, &Error> {
 pub fn verdict(explorer: &Explorer) -> String {
     match so_far(explorer) {
         Ok(Some((plan, runs))) if !plan.varies() || runs.len() as u64 >= Plan::SEEDS => {
-            plan.verdict(&plan.summarise(&runs), Plan::TOLERANCE)
+            wording::sweep::verdict(plan, &plan.summarise(&runs), Plan::TOLERANCE)
         }
         Ok(_) => "Trying seeds…".into(),
         Err(_) => String::new(),
@@ -53,7 +51,7 @@ pub fn draw(explorer: &Explorer, painter: &mut Painter, area: Rect) {
     let seeds =
         if plan.varies() { format!("{} of {} seeds", runs.len(), Plan::SEEDS) } else { "no seed to vary".into() };
     let notes = [format!("{} · {seeds}", counted(plan.scenario.keys.most(), "key")), seeds];
-    let area = painter.heading(area, &plan.title(), &notes);
+    let area = painter.heading(area, &wording::sweep::title(plan), &notes);
     let points = plan.summarise(&runs);
     let (area, table) =
         if area.width >= 118 { text::split_left(area, area.width - 45, 4) } else { (area, Rect::default()) };
@@ -83,10 +81,11 @@ fn draw_table(painter: &mut Painter, area: Rect, plan: &Plan, points: &[Percenti
     let heading =
         painter.ink.muted(row([plan.axis.name(), "1 in 10", "median", "9 in 10", "theory"].map(String::from)));
     let line = |point: &Percentiles| {
-        let [low, median, high] = [point.p10, point.median, point.p90].map(|figure| plan.figure.show(figure));
-        let theory = point.theory.map_or("–".into(), |theory| plan.figure.show(theory));
+        let [low, median, high] =
+            [point.p10, point.median, point.p90].map(|figure| wording::sweep::figure(plan.figure, figure));
+        let theory = point.theory.map_or("–".into(), |theory| wording::sweep::figure(plan.figure, theory));
         let style = if Some(point.value) == plan.present { BOLD.reversed() } else { Style::new() };
-        Line::styled(row([plan.axis.show(point.value), low, median, high, theory]), style)
+        Line::styled(row([wording::sweep::value(plan.axis, point.value), low, median, high, theory]), style)
     };
     painter.lines(area, std::iter::once(heading.into()).chain(points.iter().map(line)));
 }
@@ -189,7 +188,7 @@ impl<'a> Chart<'a> {
             let figure = self.floor + excess;
             if figure <= self.ceiling {
                 write(
-                    format!("{:>6}", self.plan.figure.show(figure)),
+                    format!("{:>6}", wording::sweep::figure(self.plan.figure, figure)),
                     labels.x + 3,
                     self.row(figure) as u16,
                     ink.theme.muted(),
@@ -201,7 +200,12 @@ impl<'a> Chart<'a> {
         for (point, style) in
             now.into_iter().map(|point| (point, BOLD)).chain(others.into_iter().map(|point| (point, ink.theme.muted())))
         {
-            write(self.plan.axis.show(point.value), self.column(point.value) as u16, plot.bottom() + 1, style);
+            write(
+                wording::sweep::value(self.plan.axis, point.value),
+                self.column(point.value) as u16,
+                plot.bottom() + 1,
+                style,
+            );
         }
         write(self.plan.axis.name().into(), labels.x + 3, plot.bottom() + 1, Style::new());
         let rule = Span::styled("─".repeat(plot.width.into()), ink.theme.faint());

@@ -19,12 +19,10 @@ use super::{
     text,
 };
 use crate::{
-    analysis::{
-        KeysInRange,
-        format::{counted, grouped},
-    },
+    analysis::KeysInRange,
     scenario::{Position, Space},
     screen::Zoom,
+    wording::numbers::{counted, grouped},
 };
 
 pub struct Strip<'a> {

@@ -10,12 +10,12 @@ use ratatui::{
 
 use super::{Circle, MOST_NODES_IN_COLOUR, Ring, placer::Placer};
 use crate::{
-    analysis::{
-        Presence, RowIndex,
-        format::{grouped, percent, times},
-    },
+    analysis::{Presence, RowIndex},
     screen::draw::{BOLD, Ink, Painter, Target, text},
-    wording,
+    wording::{
+        self,
+        numbers::{grouped, percent, times},
+    },
 };
 
 /// The column and row of each node's badge in the middle.

@@ -1,12 +1,7 @@
-//! Figures as words.
+//! Numbers and lists as they are written.
 
 use crate::analysis::rounding;
 pub use crate::scenario::number::grouped;
-
-/// `part` ÷ `whole`, or 0 if there is no whole.
-pub fn part(part: u64, whole: u64) -> f64 {
-    if whole == 0 { 0.0 } else { part as f64 / whole as f64 }
-}
 
 /// `0.221` as `22.1%`. Only none shows as 0%, and only all as 100%.
 pub fn percent(share: f64) -> String {

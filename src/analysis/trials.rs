@@ -1,0 +1,146 @@
+//! Experiments on a scenario: doubling a weight, failing each node, and tracing lookups.
+
+use std::{cmp::Reverse, sync::Arc};
+
+use super::{change::Change, lab::Lab, measurement::Measurement, share::part};
+use crate::{
+    scenario::{Decimal, Name, NodeIndex, Result, Scenario},
+    strategy::{Placement, Trace, hooks},
+};
+
+/// In a larger cluster, only so many of the fullest nodes and zones are failed.
+pub const MOST_FAILURES: usize = 10;
+const LOOKUPS_TRACED: usize = 256;
+
+/// What it takes further experiments to know about a strategy.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Trials {
+    pub double_weight: Option<DoubleWeight>,
+    pub worst_failure: Option<Failure>,
+    /// The mean, over an even sample of the keys.
+    pub lookup_steps: f64,
+    pub table_size: usize,
+}
+
+/// What a node gets when its weight is doubled.
+#[derive(Clone, Debug, PartialEq)]
+pub struct DoubleWeight {
+    pub node: Name,
+    pub share_before: f64,
+    pub share: f64,
+    pub fair_share: f64,
+}
+
+/// What fails at one time.
+#[derive(Clone, Debug, PartialEq)]
+pub enum FailureDomain {
+    Node(Name),
+    /// By its label.
+    Zone(String),
+}
+
+/// The failure of one node or zone.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Failure {
+    pub domain: FailureDomain,
+    /// Among the survivors.
+    pub peak: Option<f64>,
+    pub lost: u64,
+    /// Whether only the fullest nodes and zones were tried.
+    pub among_fullest: bool,
+}
+
+impl Trials {
+    pub fn of(scenario: &Arc<Scenario>, lab: &mut Lab) -> Result<Self> {
+        let measurement = &lab.measure(&Change::none(scenario.clone()))?;
+        // A clone, so that the caller's lab keeps the layouts that it has.
+        let lab = &mut lab.clone();
+        lab.keep(measurement);
+        lab.prepare_unless_shared(scenario)?;
+        Ok(Self {
+            double_weight: double_weight(scenario, lab)?,
+            worst_failure: worst_failure(measurement, lab)?,
+            lookup_steps: lookup_steps(measurement, lab)?,
+            table_size: measurement.layout.table_size(),
+        })
+    }
+}
+
+fn what_if(scenario: &Arc<Scenario>, lab: &mut Lab, edit: impl FnOnce(&mut Scenario)) -> Result<Measurement> {
+    let mut after = Scenario::clone(scenario);
+    edit(&mut after);
+    hooks::after_edit(scenario, &mut after);
+    lab.measure(&Change::between(scenario.clone(), Arc::new(after)))
+}
+
+/// Doubles the lightest node, so that every strategy is asked about the same one.
+fn double_weight(scenario: &Arc<Scenario>, lab: &mut Lab) -> Result<Option<DoubleWeight>> {
+    let Some((index, node)) = scenario.live().min_by_key(|(_, node)| node.weight) else { return Ok(None) };
+    let Ok(doubled) = Decimal::try_from(2.0 * node.weight.get()) else { return Ok(None) };
+    let tried = what_if(scenario, lab, |after| after.nodes[index.get()].weight = doubled);
+    lab.progress.check()?;
+    // Doubling can go past the limit on points, and then there is no figure.
+    let Ok(tried) = tried else { return Ok(None) };
+    let row = &tried.rows[index.get()];
+    Ok(Some(DoubleWeight {
+        node: node.name.clone(),
+        share_before: part(row.before.copies, tried.placed_before.copies),
+        share: part(row.now.copies, tried.placed.copies),
+        fair_share: row.fair_share,
+    }))
+}
+
+/// A node or zone to fail, with its nodes.
+type Candidate = (FailureDomain, Vec<NodeIndex>);
+
+/// The live nodes, and then the zones, each fullest first.
+fn candidates(measurement: &Measurement) -> [Vec<Candidate>; 2] {
+    let scenario = measurement.scenario();
+    let nodes: Vec<Candidate> =
+        scenario.live().map(|(index, node)| (FailureDomain::Node(node.name.clone()), vec![index])).collect();
+    let mut zones = Vec::new();
+    for zone in scenario.zones() {
+        let live = zone.members.iter().filter(|member| scenario.nodes[member.get()].is_live()).count();
+        // A zone that is one node adds nothing, and one that is the whole cluster says nothing of the strategy.
+        if (2..nodes.len()).contains(&live) {
+            zones.push((FailureDomain::Zone(zone.label), zone.members));
+        }
+    }
+    let held =
+        |members: &[NodeIndex]| members.iter().map(|member| measurement.rows[member.get()].now.copies).sum::<u64>();
+    [nodes, zones].map(|mut group| {
+        group.sort_by_key(|(_, members)| Reverse(held(members)));
+        group
+    })
+}
+
+/// With copies, the worst is the one that loses most. Without, each loses its keys, so it is the highest peak.
+fn worst_failure(measurement: &Measurement, lab: &mut Lab) -> Result<Option<Failure>> {
+    let groups = candidates(measurement);
+    let among_fullest = groups.iter().any(|group| group.len() > MOST_FAILURES);
+    let mut failures = Vec::new();
+    for (domain, members) in groups.into_iter().flat_map(|group| group.into_iter().take(MOST_FAILURES)) {
+        let fail = |after: &mut Scenario| members.iter().for_each(|member| after.nodes[member.get()].down = true);
+        let tried = what_if(measurement.scenario(), lab, fail)?;
+        let lost = tried.movement.as_ref().map_or(0, |movement| movement.lost);
+        let peak = tried.fullest_among_peers().map(|(_, peak)| peak);
+        failures.push(Failure { domain, peak, lost, among_fullest });
+    }
+    let badness = |failure: &Failure| {
+        (if measurement.has_copies() { failure.lost } else { 0 }, failure.peak.unwrap_or(f64::INFINITY).to_bits())
+    };
+    Ok(failures.into_iter().rev().max_by_key(badness))
+}
+
+fn lookup_steps(measurement: &Measurement, lab: &mut Lab) -> Result<f64> {
+    let (scenario, layout) = (measurement.scenario(), &measurement.layout);
+    let workload = lab.workload(scenario);
+    let placement = Placement::new(layout, &workload, scenario.seed, &lab.progress)?;
+    let keys = (0..workload.count()).step_by(workload.count().div_ceil(LOOKUPS_TRACED).max(1));
+    let mut trace = Trace::default();
+    for key in keys.clone() {
+        placement.trace(Some(key), workload.position(key, layout.hash), &mut trace);
+        trace.steps.clear();
+    }
+    Ok(part(trace.work, keys.len() as u64))
+}

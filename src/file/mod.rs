@@ -5,6 +5,7 @@ mod key_file;
 mod node_form;
 pub mod presets;
 mod ron_form;
+mod ron_path;
 mod save;
 mod systems;
 mod text;

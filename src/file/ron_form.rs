@@ -1,6 +1,6 @@
 //! Documents as RON, both ways.
 
-use std::{path::Path, sync::Arc};
+use std::{fmt::Display, path::Path, sync::Arc};
 
 use ron::{Options, extensions::Extensions, ser::PrettyConfig};
 use serde::{Deserialize, Deserializer, Serialize, de};
@@ -9,12 +9,16 @@ use super::{
     Document, Error, Result, Text, key_file,
     node_form::{NodeForm, nodes_within_limit},
     presets, read_keys,
+    ron_path::{
+        self,
+        Segment::{self, Field, Item},
+    },
     text::too_large,
 };
 use crate::{
     lesson::{Lesson, Step},
     scenario::{
-        self, DataSize, Decimal, KeySource, Keys, Limit, ListedKey, Node, Scenario, Strategy, limits,
+        self, DataSize, Decimal, KeySource, Keys, Limit, ListedKey, Node, Scenario, Strategy, Subject, limits,
         systems::haproxy::HashType,
     },
     strategy,
@@ -90,25 +94,9 @@ impl Document {
     pub fn parse(text: &Text, folder: &Path) -> Result<Self> {
         let mut form = Form::parse(text)?;
         let (forms, next) = (std::mem::take(&mut form.steps), form.next.take());
-        let scenario = form.into_scenario(text, folder)?;
-        let mut steps = Vec::new();
-        for mut step in forms {
-            step.validate().map_err(|error| text.locate(&error))?;
-            let scene = match (step.scene.take(), &step.preset) {
-                (None, None) => None,
-                (Some(form), None) if form.steps.is_empty() => Some(form.into_scenario(text, folder)?),
-                (None, Some(name)) => Some(match presets::load(name) {
-                    Err(Error::Scenario(error)) => return Err(text.locate(&error.about(format!("\"{name}\"")))),
-                    loaded => loaded?.scenario,
-                }),
-                _ => {
-                    return Err(
-                        text.fault(format_args!("step {}: give a preset, or a scene with no steps", steps.len() + 1))
-                    );
-                }
-            };
-            steps.push(step.with_scene(scene));
-        }
+        let scenario = form.into_scenario(text, &[], folder)?;
+        let steps = forms.into_iter().enumerate().map(|(index, step)| read_step(step, index, text, folder));
+        let steps = steps.collect::<Result<Vec<_>>>()?;
         // A file that is next stands beside this one, and must still be found from wherever this is exported to.
         let next = next.map(|next| {
             if presets::find(&next).is_some() {
@@ -141,6 +129,44 @@ impl Document {
     }
 }
 
+/// `error`, pointing at the value that `path` leads to, if the text has it.
+fn fault_at(text: &Text, path: &[&[Segment]], error: impl Display) -> Error {
+    match ron_path::find(&text.content, &path.concat()) {
+        Some(value) => text.fault_in(value, error),
+        None => text.fault(error),
+    }
+}
+
+/// `error`, pointing at its subject within the scenario or step that `path` leads to.
+/// The first `keys_in_place` of the listed keys stand in `keys`, and the rest in `more_keys`.
+fn fault_within(text: &Text, path: &[Segment], keys_in_place: usize, error: &scenario::Error) -> Error {
+    let scenario::Error::About { subject, .. } = error else { return text.fault(error) };
+    let subject: &[Segment] = match *subject {
+        Subject::Field(name) => &[Field(name)],
+        Subject::Node(index) => &[Field("nodes"), Item(index), Field("name")],
+        Subject::ListedKey(index) if index < keys_in_place => &[Field("keys"), Item(0), Item(index), Field("name")],
+        Subject::ListedKey(index) => &[Field("more_keys"), Item(index - keys_in_place), Field("name")],
+    };
+    fault_at(text, &[path, subject], error)
+}
+
+fn read_step(mut step: Step<Box<Form>>, index: usize, text: &Text, folder: &Path) -> Result<Step> {
+    let path = [Field("steps"), Item(index)];
+    step.validate().map_err(|error| fault_within(text, &path, 0, &error))?;
+    let scene = match (step.scene.take(), &step.preset) {
+        (None, None) => None,
+        (Some(form), None) if form.steps.is_empty() => {
+            Some(form.into_scenario(text, &[path[0], path[1], Field("scene")], folder)?)
+        }
+        (None, Some(name)) => match presets::load(name) {
+            Err(Error::Scenario(error)) => return Err(fault_at(text, &[&path, &[Field("preset")]], error)),
+            loaded => Some(loaded?.scenario),
+        },
+        _ => return Err(text.fault(format_args!("step {}: give a preset, or a scene with no steps", index + 1))),
+    };
+    Ok(step.with_scene(scene))
+}
+
 impl Form {
     fn parse(text: &Text) -> Result<Self> {
         options().from_str(&text.content).map_err(|error| {
@@ -156,9 +182,11 @@ impl Form {
         })
     }
 
-    fn into_scenario(self, text: &Text, folder: &Path) -> Result<Arc<Scenario>> {
+    /// `path` leads to this form within `text`.
+    fn into_scenario(self, text: &Text, path: &[Segment], folder: &Path) -> Result<Arc<Scenario>> {
         let defaults = Scenario::new(self.nodes.into_iter().map(Node::from));
         let (mut keys, mut listed) = (Keys::generated(0), self.more_keys);
+        let keys_in_place = if let Some(KeysForm::Listed(first)) = &self.keys { first.len() } else { 0 };
         match self.keys {
             None => keys = defaults.keys.clone(),
             Some(KeysForm::Generated(count)) => keys = Keys::generated(count),
@@ -167,9 +195,7 @@ impl Form {
                 keys = Keys::from_lines(key_file::from_lines(&lines).map_err(|error| text.fault(error))?);
             }
             Some(KeysForm::File(name)) => {
-                let unreadable = |error: Error| {
-                    text.locate(&scenario::Error::Invalid(error.to_string()).about(format!("\"{name}\"")))
-                };
+                let unreadable = |error: Error| fault_at(text, &[path, &[Field("keys"), Item(0)]], error);
                 let folder = if folder == Path::new("") { Path::new(".") } else { folder };
                 keys = Keys::from_lines(read_keys(&folder.join(&name)).map_err(unreadable)?);
             }
@@ -191,7 +217,7 @@ impl Form {
             nodes: defaults.nodes,
             keys: Keys { listed: listed.into(), ..keys },
         };
-        strategy::check(&scenario).map_err(|error| text.locate(&error))?;
+        strategy::check(&scenario).map_err(|error| fault_within(text, path, keys_in_place, &error))?;
         Ok(Arc::new(scenario))
     }
 

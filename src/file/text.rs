@@ -11,7 +11,7 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use unicode_width::UnicodeWidthStr;
 
 use super::{Error, Result, is_standard_input, origin};
-use crate::scenario::{self, limits, printable};
+use crate::scenario::{limits, printable};
 
 /// Opens `path` as a stream of UTF-8: a byte-order mark is dropped, and UTF-16 with one is decoded.
 /// More than `limit` bytes are an error, and known at once for a file.
@@ -85,17 +85,6 @@ impl Text {
     /// An error at `part`, which is a slice of the content.
     pub(super) fn fault_in(&self, part: &str, message: impl Display) -> Error {
         self.fault_at(part.as_ptr().addr().saturating_sub(self.content.as_ptr().addr()), message)
-    }
-
-    /// Points `error` at its subject. The last mention is the one at fault if a name is there twice.
-    pub(super) fn locate(&self, error: &scenario::Error) -> Error {
-        let offset = match error {
-            scenario::Error::About { subject, .. } if !subject.is_empty() => {
-                self.content.rfind(subject).or_else(|| self.content.rfind(subject.trim_matches('"')))
-            }
-            _ => None,
-        };
-        offset.map_or_else(|| self.fault(error), |offset| self.fault_at(offset, error))
     }
 
     /// `line` and `column` count from 1, in characters.

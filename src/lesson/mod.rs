@@ -3,11 +3,11 @@
 mod claim;
 mod figure;
 
+pub use claim::Claim;
+
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-
-pub use claim::Claim;
 
 use crate::{
     analysis::{
@@ -15,7 +15,7 @@ use crate::{
         sweep::{Axis, SweepFigure},
     },
     edit::{Edit, History},
-    scenario::{Error, Name, Result, Scenario, Strategy, printable},
+    scenario::{Error, Name, Result, Scenario, Strategy, Subject, printable},
 };
 use figure::Figures;
 
@@ -120,8 +120,7 @@ impl<S> Step<S> {
 
     /// Checks what can be checked without playing the step.
     pub fn validate(&self) -> Result<()> {
-        let at = |text: &str| text.lines().next().unwrap_or_default().to_owned();
-        figure::check_template(&self.text).map_err(|error| error.about(at(&self.text)))?;
+        figure::check_template(&self.text).map_err(|error| error.about(Subject::Field("text")))?;
         let Some(ask) = &self.ask else { return Ok(()) };
         let choices = ask.choices.len();
         let sound = if (2..=4).contains(&choices) && (1..=choices).contains(&ask.answer) {
@@ -129,7 +128,7 @@ impl<S> Step<S> {
         } else {
             Err(Error::Invalid("a question needs 2 to 4 choices, and the number of the right one, from 1".into()))
         };
-        sound.map_err(|error| error.about(at(&ask.question)))
+        sound.map_err(|error| error.about(Subject::Field("ask")))
     }
 }
 

@@ -13,12 +13,23 @@ pub enum Error {
     Unknown { kind: &'static str, name: String, near: Vec<String> },
     #[error("{0}")]
     Invalid(String),
-    /// `subject` is text that a scenario file holds at the fault, so that the file's reader can point there.
+    /// Another error, and the part of the scenario that is at fault, so that a file's reader can point there.
     #[error("{error}")]
-    About { subject: String, error: Box<Error> },
+    About { subject: Subject, error: Box<Error> },
     /// The work was no longer wanted.
     #[error("cancelled")]
     Cancelled,
+}
+
+/// A part of a scenario.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// The field of this name.
+    Field(&'static str),
+    /// The node at this index.
+    Node(usize),
+    /// The listed key at this index.
+    ListedKey(usize),
 }
 
 impl Error {
@@ -35,7 +46,8 @@ impl Error {
         Self::Unknown { kind, name: name.to_owned(), near }
     }
 
-    pub(crate) fn about(self, subject: String) -> Self {
+    /// Says where the fault is, unless that is known more exactly already.
+    pub(crate) fn about(self, subject: Subject) -> Self {
         match self {
             Self::About { .. } => self,
             _ => Self::About { subject, error: Box::new(self) },

@@ -4,7 +4,7 @@ use std::{collections::HashSet, path::PathBuf, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Decimal, Error, Position, Result, Space, limits, printable};
+use super::{Decimal, Error, Position, Result, Space, Subject, limits, printable};
 
 /// Keys in bulk, then keys named one by one.
 #[derive(Clone, Debug, PartialEq)]
@@ -99,7 +99,7 @@ impl Keys {
             requests.map_err(|error| Error::Invalid(format!("skew makes ten requests a key, and {error}")))?;
         }
         let mut seen = HashSet::with_capacity(self.listed.len());
-        for key in self.listed.iter() {
+        for (index, key) in self.listed.iter().enumerate() {
             limits::KEY_BYTES.check(key.name.len() as u64)?;
             let fault = if key.name.is_empty() {
                 "a key cannot be empty".to_owned()
@@ -110,7 +110,7 @@ impl Keys {
             } else {
                 continue;
             };
-            return Err(Error::Invalid(fault).about(format!("\"{}\"", key.name)));
+            return Err(Error::Invalid(fault).about(Subject::ListedKey(index)));
         }
         Ok(())
     }

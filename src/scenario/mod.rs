@@ -14,7 +14,7 @@ mod zone;
 
 use std::collections::HashSet;
 
-pub use error::{Error, Result};
+pub use error::{Error, Result, Subject};
 pub use keys::{KeyLines, KeySource, Keys, ListedKey};
 pub use name::{Name, printable};
 pub use node::{Node, NodeIndex};
@@ -140,7 +140,7 @@ impl Scenario {
     /// Checks everything that does not depend on the strategy.
     pub fn validate(&self) -> Result<()> {
         limits::NODES.check(self.nodes.len() as u64)?;
-        let setting = |field: &str, result: Result<()>| result.map_err(|error| error.about(format!("{field}:")));
+        let setting = |field, result: Result<()>| result.map_err(|error| error.about(Subject::Field(field)));
         setting("ring_size", at_least_one("ring_size", self.ring_size.unwrap_or(1)))?;
         setting("vnodes", at_least_one("vnodes", self.vnodes).and(limits::POINTS.check(self.vnodes)))?;
         setting("replicas", at_least_one("replicas", self.replicas).and(limits::REPLICAS.check(self.replicas)))?;
@@ -148,13 +148,13 @@ impl Scenario {
         setting("limit", self.limit.validate())?;
         setting("keys", self.keys.validate(self.space(), self.skew))?;
         let mut seen = HashSet::with_capacity(self.nodes.len());
-        for node in self.nodes.iter() {
+        for (index, node) in self.nodes.iter().enumerate() {
             let checked = if seen.insert(&node.name) {
                 node.validate(self.space())
             } else {
                 Err(Error::Invalid(format!("there is already a node named {}", node.name)))
             };
-            checked.map_err(|error| error.about(format!("\"{}\"", node.name.as_str())))?;
+            checked.map_err(|error| error.about(Subject::Node(index)))?;
         }
         Ok(())
     }

@@ -138,3 +138,23 @@ fn files_of_format_1_place_as_they_always_did() {
 fn a_no_break_space_is_named_as_it_cannot_be_seen() {
     assert_has(&parse("(title:\u{a0}\"a\", nodes: [])").unwrap_err(), "not a plain space");
 }
+
+#[test]
+fn a_fault_points_at_its_own_value_and_not_at_other_text_that_looks_like_it() {
+    let cases = [
+        ("(\nvnodes: 0,\nnodes: [], // vnodes: 5\n)", "2:9"),
+        ("Scenario(ring_size: 10, nodes: [\nNode(name: \"a\", at: [10]),\n], title: \"a\")", "2:12"),
+        ("(nodes: [(name: \"k\")], ring_size: 5, keys: Listed([\n(name: \"k\", at: 5),\n]), about: \"k\")", "2:8"),
+        ("(nodes: [], keys: Some(Listed([(name: \"k\")])), more_keys: [\n(name: \"k\"),\n], title: \"k\")", "2:8"),
+        ("(nodes: [], steps: [\n(text: \"\", scene: (replicas: 0, nodes: [])),\n], replicas: 1)", "2:30"),
+        ("(nodes: [], steps: [\n(text: \"\\\"{x}\"),\n(text: \"y\"),\n])", "2:8"),
+        ("(nodes: [], steps: [\n(text: \"\", preset: \"nope\"),\n(text: \"nope\"),\n])", "2:20"),
+        ("(nodes: [],\nkeys: File(\"no-such-file\"),\ntitle: \"no-such-file\")", "2:12"),
+    ];
+    for (ron, place) in cases {
+        assert_has(&parse(ron).unwrap_err(), &format!("test.ron:{place}: "));
+    }
+    let folder = Folder::new();
+    let servers = folder.write("servers.txt", "a:1\na:1\nb:1 # not a:1\n");
+    assert_has(&refusal(&format!("report --from memcached {servers}")), "servers.txt:2:1: there is already");
+}

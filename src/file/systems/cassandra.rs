@@ -2,15 +2,16 @@
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
-use super::{Result, Text};
+use super::listing::Listing;
 use crate::{
+    file::{Result, Text},
     scenario::{DataSize, Name, Node, Scenario, Strategy},
     workload::hash::scramble,
 };
 
 /// What the lines of one node say beside its name and place.
 #[derive(Default)]
-struct Listing {
+struct NodeDetails {
     tokens: Vec<i64>,
     bytes: Option<f64>,
     /// Its part of the ring, counting all copies.
@@ -29,7 +30,7 @@ struct Line<'a> {
 }
 
 pub(super) fn read(text: &Text, replicas: Option<u64>) -> Result<Scenario> {
-    let (mut nodes, mut listings) = (Vec::new(), Vec::<Listing>::new());
+    let (mut listing, mut details) = (Listing::new(text), Vec::<NodeDetails>::new());
     let (mut places, mut seen_tokens) = (HashMap::new(), HashSet::new());
     let (mut dc, mut is_settled) = (None, true);
     for whole in text.statements() {
@@ -53,36 +54,38 @@ pub(super) fn read(text: &Text, replicas: Option<u64>) -> Result<Scenario> {
         if !seen_tokens.insert(token) {
             return Err(text.fault_in(line.token, "this token is listed twice"));
         }
-        let place = *places.entry(line.address).or_insert(nodes.len());
-        if place == nodes.len() {
-            let node = text.add_node(&mut nodes, line.address)?;
+        let place = *places.entry(line.address).or_insert(listing.nodes.len());
+        if place == listing.nodes.len() {
+            let node = listing.add(line.address)?;
             node.zone = Some(Name::new(&line.rack).map_err(|error| text.fault_in(whole, error))?);
             (node.dc, node.down) = (dc.clone(), line.is_down);
-            listings.push(Listing { tokens: Vec::new(), bytes: line.bytes, owns: line.owns });
-        } else if nodes[place].dc != dc {
+            details.push(NodeDetails { tokens: Vec::new(), bytes: line.bytes, owns: line.owns });
+        } else if listing.nodes[place].dc != dc {
             return Err(text.fault_in(whole, "this address is in two datacenters; run nodetool with --print-port"));
         }
-        listings[place].tokens.push(token);
+        details[place].tokens.push(token);
         is_settled &= line.is_settled;
     }
 
-    let mut by_dc = BTreeMap::<Option<Name>, Vec<&Listing>>::new();
-    for (node, listing) in nodes.iter().zip(&listings) {
-        by_dc.entry(node.dc.clone()).or_default().push(listing);
+    let mut by_dc = BTreeMap::<Option<Name>, Vec<&NodeDetails>>::new();
+    for (node, detail) in listing.nodes.iter().zip(&details) {
+        by_dc.entry(node.dc.clone()).or_default().push(detail);
     }
     let replicas = replicas.or_else(|| copies_owned(&by_dc)).ok_or_else(|| {
         text.fault(
             "the Owns column does not give one number of copies; pass --replicas N, or run nodetool ring KEYSPACE",
         )
     })?;
-    let copies: u64 = by_dc.values().map(|listings| replicas.min(listings.len() as u64)).sum();
-    let usual: BTreeMap<_, _> = by_dc.iter().map(|(dc, listings)| (dc, usual_token_count(listings))).collect();
+    let copies: u64 = by_dc.values().map(|details| replicas.min(details.len() as u64)).sum();
+    let usual: BTreeMap<_, _> = by_dc.iter().map(|(dc, details)| (dc, usual_token_count(details))).collect();
     let vnodes = usual.values().next().copied().unwrap_or(1);
-    for (node, listing) in nodes.iter_mut().zip(&listings) {
-        give_tokens(node, listing, usual[&node.dc], vnodes)?;
+    for (node, detail) in listing.nodes.iter_mut().zip(&details) {
+        give_tokens(node, detail, usual[&node.dc], vnodes)?;
     }
-    nodes.sort_by_cached_key(|node| (node.dc.clone(), node.zone.clone(), node.name.as_str().len(), node.name.clone()));
-    Ok(Scenario {
+    listing
+        .nodes
+        .sort_by_cached_key(|node| (node.dc.clone(), node.zone.clone(), node.name.as_str().len(), node.name.clone()));
+    listing.finish(|defaults| Scenario {
         title: "Cassandra ring".into(),
         about: if is_settled {
             ""
@@ -93,8 +96,8 @@ pub(super) fn read(text: &Text, replicas: Option<u64>) -> Result<Scenario> {
         strategy: Strategy::Cassandra,
         vnodes: vnodes as u64,
         replicas,
-        data_size: one_copy_size(&listings, copies),
-        ..Scenario::new(nodes)
+        data_size: one_copy_size(&details, copies),
+        ..defaults
     })
 }
 
@@ -130,29 +133,29 @@ fn parse_line(line: &str) -> Option<Line<'_>> {
 }
 
 /// In each datacenter, Owns adds up to the number of copies there.
-fn copies_owned(by_dc: &BTreeMap<Option<Name>, Vec<&Listing>>) -> Option<u64> {
+fn copies_owned(by_dc: &BTreeMap<Option<Name>, Vec<&NodeDetails>>) -> Option<u64> {
     let mut counts = Vec::new();
-    for listings in by_dc.values() {
-        let sum: f64 = listings.iter().map(|listing| listing.owns).sum::<Option<f64>>()?;
+    for details in by_dc.values() {
+        let sum: f64 = details.iter().map(|detail| detail.owns).sum::<Option<f64>>()?;
         // Each figure is rounded to a hundredth of a percent.
-        if (sum - sum.round()).abs() > 0.0001 * listings.len() as f64 {
+        if (sum - sum.round()).abs() > 0.0001 * details.len() as f64 {
             return None;
         }
-        counts.push((sum.round() as u64, listings.len() as u64));
+        counts.push((sum.round() as u64, details.len() as u64));
     }
     let most = counts.iter().map(|(copies, _)| *copies).max().unwrap_or(1);
     (most > 0 && counts.iter().all(|&(copies, nodes)| copies == most.min(nodes))).then_some(most)
 }
 
-fn usual_token_count(listings: &[&Listing]) -> usize {
-    let mut counts: Vec<usize> = listings.iter().map(|listing| listing.tokens.len()).collect();
+fn usual_token_count(details: &[&NodeDetails]) -> usize {
+    let mut counts: Vec<usize> = details.iter().map(|detail| detail.tokens.len()).collect();
     counts.sort_unstable();
     counts.chunk_by(|a, b| a == b).rev().max_by_key(|run| run.len()).map_or(1, |run| run[0])
 }
 
 /// A node with the `usual` number of tokens for its datacenter weighs 1.
-fn give_tokens(node: &mut Node, listing: &Listing, usual: usize, vnodes: usize) -> Result<()> {
-    let mut tokens = listing.tokens.clone();
+fn give_tokens(node: &mut Node, detail: &NodeDetails, usual: usize, vnodes: usize) -> Result<()> {
+    let mut tokens = detail.tokens.clone();
     // A lower weight keeps the first tokens, which must not all lie on one side of the ring.
     tokens.sort_by_key(|&token| scramble(token as u64));
     node.weight = (tokens.len() as f64 / usual as f64).try_into()?;
@@ -162,9 +165,9 @@ fn give_tokens(node: &mut Node, listing: &Listing, usual: usize, vnodes: usize) 
 }
 
 /// A node that reports no load is taken to hold the mean.
-fn one_copy_size(listings: &[Listing], copies: u64) -> Option<DataSize> {
-    let loads: Vec<f64> = listings.iter().filter_map(|listing| listing.bytes).collect();
-    let bytes = loads.iter().sum::<f64>() / loads.len() as f64 * listings.len() as f64 / copies as f64;
+fn one_copy_size(details: &[NodeDetails], copies: u64) -> Option<DataSize> {
+    let loads: Vec<f64> = details.iter().filter_map(|detail| detail.bytes).collect();
+    let bytes = loads.iter().sum::<f64>() / loads.len() as f64 * details.len() as f64 / copies as f64;
     let binary: DataSize = "1 KiB".parse().ok()?;
     binary.show(Some(bytes).filter(|bytes| bytes.is_finite())?).parse().ok()
 }

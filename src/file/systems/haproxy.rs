@@ -2,10 +2,13 @@
 
 use std::rc::Rc;
 
-use super::{Result, Text};
-use crate::scenario::{
-    Decimal, Limit, Name, Node, Scenario, Strategy,
-    systems::haproxy::{HashFunction, HashType},
+use super::listing::Listing;
+use crate::{
+    file::{Result, Text},
+    scenario::{
+        Decimal, Limit, Name, Node, Scenario, Strategy,
+        systems::haproxy::{HashFunction, HashType},
+    },
 };
 
 const SECTIONS: &[&str] = &[
@@ -74,7 +77,7 @@ struct Settings<'a> {
 pub(super) fn read(text: &Text, pool: Option<&str>) -> Result<Scenario> {
     let (name, section) = text.choose_pool(pools(text)?, pool, "backend")?;
     let lineage: Vec<&Section> = section.lineage().collect();
-    let (mut settings, mut nodes) = (Settings::default(), Vec::new());
+    let (mut settings, mut nodes) = (Settings::default(), Listing::new(text));
     let mut template = Node::new(Name::new("default-server")?);
     for line in lineage.iter().rev().flat_map(|section| section.condition.iter().chain(&section.lines)) {
         let refuse = |setting: &str, why: &str| Err(text.not_modelled(line, setting, why));
@@ -84,7 +87,7 @@ pub(super) fn read(text: &Text, pool: Option<&str>) -> Result<Scenario> {
             ["hash-balance-factor", factor, ..] => settings.balance_factor = Some(factor),
             ["default-server", ref options @ ..] => apply_options(text, options, &mut template)?,
             ["server", name, _address, ref options @ ..] => {
-                let node = text.add_node(&mut nodes, name)?;
+                let node = nodes.add(name)?;
                 (node.weight, node.down) = (template.weight, template.down);
                 apply_options(text, options, node)?;
             }
@@ -105,12 +108,13 @@ pub(super) fn read(text: &Text, pool: Option<&str>) -> Result<Scenario> {
             _ => {}
         }
     }
-    let defaults = Scenario::new(nodes);
-    Ok(Scenario {
+    let hash_type = hash_type(text, section.heading, &settings)?;
+    let factor = balance_factor(text, settings.balance_factor)?;
+    nodes.finish(|defaults| Scenario {
         title: format!("HAProxy backend {name}"),
         strategy: Strategy::Haproxy,
-        hash_type: hash_type(text, section.heading, &settings)?,
-        limit: balance_factor(text, settings.balance_factor)?.map_or(defaults.limit, Limit::Requests),
+        hash_type,
+        limit: factor.map_or(defaults.limit, Limit::Requests),
         default_weight: template.weight,
         ..defaults
     })

@@ -1,14 +1,17 @@
 //! A Memcached client's list of servers.
 
-use super::{Result, Text};
-use crate::scenario::{Decimal, Scenario, Strategy, limits};
+use super::listing::Listing;
+use crate::{
+    file::{Result, Text},
+    scenario::{Decimal, Scenario, Strategy, limits},
+};
 
 pub(super) fn read(text: &Text) -> Result<Scenario> {
-    let mut nodes = Vec::new();
+    let mut nodes = Listing::new(text);
     for line in text.statements() {
         let malformed = |part| text.fault_in(part, "expected host:port, and perhaps a weight after a space");
         let mut words = line.split_whitespace();
-        let node = text.add_node(&mut nodes, words.next().unwrap_or(line))?;
+        let node = nodes.add(words.next().unwrap_or(line))?;
         let (host, port) = node.name.host_and_port();
         let is_ipv6 = host.starts_with('[') && host.ends_with(']');
         let is_host = is_ipv6 || (!host.is_empty() && host.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)));
@@ -24,5 +27,5 @@ pub(super) fn read(text: &Text) -> Result<Scenario> {
             return Err(malformed(extra));
         }
     }
-    Ok(Scenario { title: "Memcached pool".into(), strategy: Strategy::Memcached, ..Scenario::new(nodes) })
+    nodes.finish(|defaults| Scenario { title: "Memcached pool".into(), strategy: Strategy::Memcached, ..defaults })
 }

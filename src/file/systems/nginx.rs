@@ -1,7 +1,10 @@
 //! One upstream of an nginx configuration.
 
-use super::{Result, Text};
-use crate::scenario::{Node, Scenario, Strategy, limits};
+use super::listing::Listing;
+use crate::{
+    file::{Result, Text},
+    scenario::{Node, Scenario, Strategy, limits},
+};
 
 /// A directive's words, as slices of the text, and the `;`, `{` or `}` that ends it.
 struct Statement<'a> {
@@ -91,11 +94,11 @@ pub(super) fn read(text: &Text, pool: Option<&str>) -> Result<Scenario> {
     }
     let (name, (heading, body)) = text.choose_pool(upstreams, pool, "upstream")?;
     let nodes = servers(text, heading, body)?;
-    Ok(Scenario { title: format!("nginx upstream {name}"), strategy: Strategy::Nginx, ..Scenario::new(nodes) })
+    nodes.finish(|defaults| Scenario { title: format!("nginx upstream {name}"), strategy: Strategy::Nginx, ..defaults })
 }
 
-fn servers(text: &Text, heading: &str, body: Statements) -> Result<Vec<Node>> {
-    let (mut nodes, mut is_consistent) = (Vec::new(), false);
+fn servers<'a>(text: &'a Text, heading: &str, body: Statements<'a>) -> Result<Listing<'a>> {
+    let (mut nodes, mut is_consistent) = (Listing::new(text), false);
     for Statement { words, end } in body {
         match (&words[..], end) {
             ([], "}") if is_consistent => return Ok(nodes),
@@ -112,7 +115,7 @@ fn servers(text: &Text, heading: &str, body: Statements) -> Result<Vec<Node>> {
                 return Err(text.not_modelled(hash, "hash", "without 'consistent' it is a form of modulo"));
             }
             (["server", address, parameters @ ..], _) => {
-                server(text, text.add_node(&mut nodes, address)?, address, parameters)?;
+                server(text, nodes.add(address)?, address, parameters)?;
             }
             ([setting @ ("include" | "state"), ..], _) => {
                 return Err(text.not_modelled(setting, setting, "it hides servers; write them into the upstream"));

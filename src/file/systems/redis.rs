@@ -2,11 +2,14 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::{Result, Text};
-use crate::scenario::{Name, Scenario, Strategy, systems::redis::SlotRange};
+use super::listing::Listing;
+use crate::{
+    file::{Result, Text},
+    scenario::{Name, Scenario, Strategy, systems::redis::SlotRange},
+};
 
 pub(super) fn read(text: &Text) -> Result<Scenario> {
-    let (mut masters, mut ids, mut standbys) = (Vec::new(), Vec::new(), HashMap::<&str, Vec<Name>>::new());
+    let (mut listing, mut ids, mut standbys) = (Listing::new(text), Vec::new(), HashMap::<&str, Vec<Name>>::new());
     // A nodes.conf ends in its variables, and redis-cli warns of a password on the command line.
     for line in text.statements().filter(|line| !line.starts_with("vars ") && !line.starts_with("Warning:")) {
         let mut fields = line.split_whitespace();
@@ -26,7 +29,7 @@ pub(super) fn read(text: &Text) -> Result<Scenario> {
             .map(|entry| slot_range(text, entry))
             .collect::<Result<_>>()?;
         if has("master") && !(slots.is_empty() && (has("noaddr") || has("handshake"))) {
-            let node = text.add_node(&mut masters, address)?;
+            let node = listing.add(address)?;
             (node.down, node.stored.redis.slots) = (is_down, slots.into());
             ids.push(id);
         } else if !slots.is_empty() {
@@ -38,10 +41,10 @@ pub(super) fn read(text: &Text) -> Result<Scenario> {
                 .push(Name::new(address).map_err(|error| text.fault_in(address, error))?);
         }
     }
-    if !masters.is_empty() && masters.iter().all(|node| node.stored.redis.slots.is_empty()) {
+    if !listing.nodes.is_empty() && listing.nodes.iter().all(|node| node.stored.redis.slots.is_empty()) {
         return Err(text.fault("no master has any slots, so the cluster holds no keys"));
     }
-    let mut masters: Vec<_> = masters.into_iter().zip(ids).collect();
+    let mut masters: Vec<_> = listing.nodes.drain(..).zip(ids).collect();
     // The lines come in no useful order.
     masters.sort_by_key(|(node, _)| {
         (node.stored.redis.slots.is_empty(), node.stored.redis.slots.first().copied(), node.down, node.name.clone())
@@ -55,8 +58,8 @@ pub(super) fn read(text: &Text) -> Result<Scenario> {
         node.stored.redis.replicas = standbys.remove(id).unwrap_or_default();
         node.stored.redis.replicas.sort();
     }
-    let nodes = masters.into_iter().map(|(node, _)| node);
-    Ok(Scenario { title: "Redis Cluster".into(), strategy: Strategy::Redis, ..Scenario::new(nodes) })
+    listing.nodes = masters.into_iter().map(|(node, _)| node).collect();
+    listing.finish(|defaults| Scenario { title: "Redis Cluster".into(), strategy: Strategy::Redis, ..defaults })
 }
 
 fn slot_range(text: &Text, entry: &str) -> Result<SlotRange> {

@@ -5,10 +5,8 @@ mod min_tree;
 
 use std::collections::{HashMap, HashSet};
 
-use balance_factor::BalanceFactor;
-
 use crate::{
-    scenario::{Error, Limit, Node, NodeIndex, Position, Result, Scenario, Space},
+    scenario::{Error, Limit, Node, NodeIndex, Position, Result, Scenario, Space, Subject},
     strategy::{
         order::EntryIndex,
         points::{Points, Ties},
@@ -22,6 +20,7 @@ use crate::{
     },
     workload::{KeyHash, hash::avalanche},
 };
+use balance_factor::BalanceFactor;
 
 pub const SPEC: Spec = Spec {
     how: "Points made from each server's id; the nearest one wins.",
@@ -61,10 +60,10 @@ struct Ids;
 impl Storage for Ids {
     fn check(&self, scenario: &Scenario) -> Result<()> {
         let mut seen = HashSet::new();
-        for node in scenario.nodes.iter() {
+        for (index, node) in scenario.nodes.iter().enumerate() {
             if let Some(id) = node.stored.haproxy.id.filter(|&id| id == 0 || !seen.insert(id)) {
                 let error = Error::Invalid(format!("{}: id {id} must be above 0 and its own", node.name));
-                return Err(error.about(format!("\"{}\"", node.name.as_str())));
+                return Err(error.about(Subject::Node(index)));
             }
         }
         Ok(())

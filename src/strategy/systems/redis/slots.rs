@@ -3,7 +3,7 @@
 use std::{cmp::Reverse, collections::HashMap};
 
 use crate::scenario::{
-    Decimal, Error, Node, NodeIndex, Result, Scenario,
+    Decimal, Error, Node, NodeIndex, Result, Scenario, Subject,
     systems::redis::{SLOT_COUNT, SlotRange},
 };
 
@@ -40,21 +40,21 @@ pub fn runs(table: &Table) -> impl Iterator<Item = (NodeIndex, u16, u16)> {
     })
 }
 
+/// Refuses a slot that has two masters.
 pub fn check(scenario: &Scenario) -> Result<()> {
-    let mut ranges: Vec<_> = scenario
-        .nodes
-        .iter()
-        .flat_map(|node| node.stored.redis.slots.iter().map(|&range| (range, &node.name)))
-        .collect();
-    ranges.sort_unstable();
-    match ranges.array_windows().find(|[(earlier, _), (later, _)]| later.slots().start() <= earlier.slots().end()) {
-        Some([(_, one), (later, other)]) => {
-            let slot = *later.slots().start();
-            Err(Error::Invalid(format!("slot {slot} is given to both {one} and {other}"))
-                .about(format!("\"{}\"", other.as_str())))
-        }
-        None => Ok(()),
+    let mut ranges = Vec::new();
+    for (index, node) in scenario.nodes.iter().enumerate() {
+        ranges.extend(node.stored.redis.slots.iter().map(|&range| (range, &node.name, index)));
     }
+    ranges.sort_unstable();
+    for [(earlier, one, _), (later, other, index)] in ranges.array_windows() {
+        let slot = *later.slots().start();
+        if earlier.slots().contains(&slot) {
+            let error = Error::Invalid(format!("slot {slot} is given to both {one} and {other}"));
+            return Err(error.about(Subject::Node(*index)));
+        }
+    }
+    Ok(())
 }
 
 /// The split that `redis-cli --cluster create` makes, and then a rebalance if the weights differ.

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr, sync::Arc};
 
 use super::lab::Lab;
 use crate::{
-    scenario::{Error, NodeIndex, Position, Result, Scenario, printable},
+    scenario::{Error, NodeIndex, Position, Result, Scenario, number::parse_position, printable},
     strategy::{LookupStep, Placement, Trace},
 };
 
@@ -23,7 +23,7 @@ impl FromStr for Query {
         match text.trim() {
             "" => Err(Error::Invalid("type a key, or a position such as @60".into())),
             text => {
-                let number = text.strip_prefix('@').and_then(|number| number.replace(['_', ','], "").parse().ok());
+                let number = text.strip_prefix('@').and_then(|number| parse_position(number).ok());
                 Ok(number.map_or_else(|| Self::Key(text.into()), Self::Position))
             }
         }

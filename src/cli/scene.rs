@@ -5,10 +5,10 @@ use std::{str::FromStr, sync::Arc};
 use super::{Result, args::SceneArgs, progress};
 use crate::{
     analysis::Lab,
-    edit::History,
+    edit::{History, parse_pinned_name},
     file::{self, Document, Source, SystemOptions, presets},
     lesson::{Lesson, LessonPosition},
-    scenario::{self, Error, Keys, Name, Node, Position, Scenario, limits, number::parse_count, printable},
+    scenario::{self, Error, Keys, Name, Node, Scenario, Space, limits, number::parse_count},
     strategy,
 };
 
@@ -32,14 +32,12 @@ impl FromStr for NodeList {
         }
         let mut nodes: Vec<Node> = Vec::new();
         for item in text.split(',').map(str::trim) {
-            let (name, at) = item.rsplit_once('@').map_or((item, None), |(name, at)| (name, Some(at)));
-            let at = at.map(|at| {
-                parse_count(at).map_err(|_| Error::Invalid(format!("'{}' is not a position", printable(at))))
-            });
-            let (name, at) = (Name::new(name.trim())?, at.transpose()?.map(Position));
-            match (nodes.iter_mut().find(|node| at.is_some() && node.name == name), at) {
-                (Some(node), Some(at)) => node.at = [&node.at[..], &[at]].concat().into(),
-                _ => nodes.push(Node { at: at.into_iter().collect(), ..Node::new(name) }),
+            let (name, numbers) = parse_pinned_name(item)?;
+            let at =
+                numbers.into_iter().map(|number| Space::FULL.position(number)).collect::<scenario::Result<Vec<_>>>()?;
+            match nodes.iter_mut().find(|node| !at.is_empty() && node.name == name) {
+                Some(node) => node.at = [&node.at[..], &at].concat().into(),
+                None => nodes.push(Node { at: at.into(), ..Node::new(name) }),
             }
         }
         Ok(Self::Named(nodes))

@@ -9,7 +9,7 @@ mod syntax;
 pub use apply::Applied;
 pub use cascade::Cascade;
 pub use history::{EditSequence, History};
-pub use syntax::{VERBS, Verb, quoted};
+pub use syntax::{VERBS, Verb, parse_pinned_name, quoted};
 
 use crate::scenario::{Decimal, Limit, Name, Strategy};
 

@@ -1,11 +1,15 @@
 //! Edits as text, both ways.
 
-use std::{borrow::Cow, fmt, str::FromStr};
+use std::{borrow::Cow, fmt, net::Ipv4Addr, str::FromStr};
 
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 
 use super::{Edit, NewNode, TypedPosition};
-use crate::scenario::{Error, Name, Result, number::parse_count, printable};
+use crate::scenario::{
+    Error, Name, Result,
+    number::{parse_count, parse_position},
+    printable,
+};
 
 /// The first word of an edit.
 pub struct Verb {
@@ -63,7 +67,7 @@ impl FromStr for Edit {
             ("cascade", [name]) => Self::Cascade(Name::new(name)?),
             ("key", [name]) => Self::Key((*name).into(), None),
             ("key", [name, at]) => {
-                Self::Key((*name).into(), Some(position(at.strip_prefix("at=").ok_or_else(usage)?)?))
+                Self::Key((*name).into(), Some(parse_position(at.strip_prefix("at=").ok_or_else(usage)?)?))
             }
             ("strategy", [_, ..]) => Self::Strategy(arguments.join(" ").parse()?),
             ("vnodes", [count]) => Self::Vnodes(parse_count(count)?),
@@ -98,10 +102,9 @@ fn new_node(arguments: &[&str], usage: impl Fn() -> Error) -> Result<NewNode> {
             Some(("name", name)) => new.name = Some(Name::new(name)?),
             Some((option, _)) => return Err(Error::unknown("option", option, ["weight", "zone", "dc", "at"])),
             None if new.name.is_none() => {
-                // As in `--nodes A@16`.
-                let pinned = argument.rsplit_once('@').and_then(|(name, at)| Some((name, positions(at).ok()?)));
-                new.name = Some(Name::new(pinned.as_ref().map_or(argument, |(name, _)| name))?);
-                new.at.extend(pinned.into_iter().flat_map(|(_, at)| at));
+                let (name, at) = parse_pinned_name(argument)?;
+                new.name = Some(name);
+                new.at.extend(at);
             }
             None => return Err(usage()),
         }
@@ -109,13 +112,25 @@ fn new_node(arguments: &[&str], usage: impl Fn() -> Error) -> Result<NewNode> {
     Ok(new)
 }
 
-fn position(text: &str) -> Result<TypedPosition> {
-    text.replace('_', "").parse().map_err(|_| Error::Invalid(format!("'{}' is not a position", printable(text))))
+fn positions(text: &str) -> Result<Vec<TypedPosition>> {
+    let list: Vec<_> = text.split(',').filter(|item| !item.is_empty()).map(parse_position).collect::<Result<_>>()?;
+    // An empty list is refused in the same words as any other text that is no position.
+    if list.is_empty() { parse_position(text).map(|only| vec![only]) } else { Ok(list) }
 }
 
-fn positions(text: &str) -> Result<Vec<TypedPosition>> {
-    let list: Vec<_> = text.split(',').filter(|item| !item.is_empty()).map(position).collect::<Result<_>>()?;
-    if list.is_empty() { position(text).map(|only| vec![only]) } else { Ok(list) }
+/// Reads `NAME` or `NAME@P,…`, for `add` and `--nodes` alike.
+///
+/// In `redis@cache` or `db@10.0.0.1` the `@` is part of the name. Anything else that starts like a number must be a
+/// position, so that a mistyped one is refused and does not become a name.
+pub fn parse_pinned_name(text: &str) -> Result<(Name, Vec<TypedPosition>)> {
+    let is_position = |at: &str| {
+        let is_address = at.contains(':') || at.parse::<Ipv4Addr>().is_ok();
+        !is_address && !at.starts_with(char::is_alphabetic)
+    };
+    match text.rsplit_once('@').filter(|(_, at)| is_position(at.trim())) {
+        Some((name, at)) => Ok((Name::new(name.trim_end())?, positions(at)?)),
+        None => Ok((Name::new(text)?, Vec::new())),
+    }
 }
 
 /// `word` as it must be typed in an edit.

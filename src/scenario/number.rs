@@ -98,6 +98,15 @@ pub fn parse_count(text: &str) -> Result<u64> {
     plain.parse().map_err(|_| Error::Invalid(format!("{text} is past the limit of {}", grouped(u64::MAX))))
 }
 
+/// Reads a position: a count, perhaps with a sign, as some rings have negative positions.
+pub fn parse_position(text: &str) -> Result<i128> {
+    let typed = text.trim();
+    let (sign, digits) =
+        typed.strip_prefix('-').map_or((1, typed.strip_prefix('+').unwrap_or(typed)), |rest| (-1, rest));
+    let count = parse_count(digits).map_err(|_| Error::Invalid(format!("'{}' is not a position", printable(text))))?;
+    Ok(sign * i128::from(count))
+}
+
 /// `1234567` as `1,234,567`.
 pub fn grouped(count: u64) -> String {
     if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }

@@ -183,3 +183,22 @@ fn a_bad_argument_is_never_echoed_raw() {
         assert!(!String::from_utf8(output.stderr).unwrap().contains("\x1b]"));
     }
 }
+
+#[test]
+fn a_pinned_name_reads_alike_in_an_edit_and_in_the_list_of_nodes() {
+    for (typed, name, at) in [
+        ("C@2k", "C", &[2000][..]),
+        ("C@1_0", "C", &[10]),
+        ("me@host", "me@host", &[]),
+        ("db@10.0.0.1", "db@10.0.0.1", &[]),
+    ] {
+        for scene in [format!("--nodes A,{typed}"), format!("--nodes A --do 'add {typed}'")] {
+            let exported = crate::common::scenario(&run(&format!("export {scene}")));
+            let pins: Vec<u64> = exported.nodes[1].at.iter().map(|pin| pin.0).collect();
+            assert_eq!((exported.nodes[1].name.as_str(), &pins[..]), (name, at), "{scene}");
+        }
+    }
+    for scene in ["--nodes A@1x", "--do 'add A@1x'", "--nodes A@", "--do 'add A@1.5'"] {
+        assert_has(&refusal(&format!("export {scene}")), "is not a position");
+    }
+}

@@ -6,23 +6,43 @@ use super::{
     Result,
     args::{CompareArgs, Format},
     complain,
-    output::{self, Align, CsvText},
+    output::{self, Align},
     progress,
     report::record::{Record, TrialsRecord},
 };
 use crate::{
     analysis::{
-        Lab, Measurement, Metric,
+        Lab, Measurement,
         scorecard::{self, Entry},
         trials::Trials,
     },
     scenario::{self, Strategy},
-    wording,
-    wording::scorecard::{criterion, failure_domain, label, score},
+    wording::{
+        self,
+        scorecard::{criterion, label, score},
+    },
 };
 
 /// So many strategies stand side by side in one block of the table.
 const COLUMNS: usize = 5;
+
+const CSV_COLUMNS: &[(&str, &str)] = &[
+    ("strategy", "strategy"),
+    ("keys", "keys"),
+    ("unplaced", "unplaced"),
+    ("peak", "peak"),
+    ("request_peak", "request_peak"),
+    ("moved", "movement/moved"),
+    ("ideal", "movement/ideal"),
+    ("between_others", "movement/between_others"),
+    ("doubled_share", "scorecard/double_weight/share"),
+    ("doubled_fair_share", "scorecard/double_weight/fair_share"),
+    ("worst_failure", "scorecard/worst_failure/name"),
+    ("peak_after_failure", "scorecard/worst_failure/peak"),
+    ("lost_in_failure", "scorecard/worst_failure/lost"),
+    ("lookup_steps", "scorecard/lookup_steps"),
+    ("table_size", "scorecard/table_size"),
+];
 
 pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let sequence = args.scene.play(lab)?.1.sequence_to_compare();
@@ -39,16 +59,13 @@ pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
             Err(error) => return Err(format!("{strategy}: {error}").into()),
         }
     }
+    let records = scored
+        .iter()
+        .map(|(measurement, trials)| Record { scorecard: Some(TrialsRecord::of(trials)), ..Record::of(measurement) });
     match args.format {
         Format::Text => write_text(out, wording::edits::title(&sequence), &scored),
-        Format::Json => {
-            let records = scored.iter().map(|(measurement, trials)| Record {
-                scorecard: Some(TrialsRecord::of(trials)),
-                ..Record::of(measurement)
-            });
-            output::json(out, &records.collect::<Vec<_>>())
-        }
-        Format::Csv => write_csv(out, &scored),
+        Format::Json => output::json(out, &records.collect::<Vec<_>>()),
+        Format::Csv => output::csv(out, CSV_COLUMNS, records.map(Record::without_lists)),
     }
 }
 
@@ -81,40 +98,4 @@ fn write_text(out: &mut dyn Write, edits: Option<String>, scored: &[(Measurement
         output::table(out, &[Align::Left; 2], &rows)?;
     }
     Ok(())
-}
-
-fn write_csv(out: &mut dyn Write, scored: &[(Measurement, Trials)]) -> Result {
-    let header = [
-        "strategy",
-        "keys",
-        "unplaced",
-        "peak",
-        "request_peak",
-        "moved",
-        "ideal",
-        "between_others",
-        "doubled_share",
-        "doubled_fair_share",
-        "worst_failure",
-        "peak_after_failure",
-        "lost_in_failure",
-        "lookup_steps",
-        "table_size",
-    ];
-    let rows = scored.iter().map(|(it, trials)| {
-        let (movement, doubled, failure) =
-            (it.movement.as_ref(), trials.double_weight.as_ref(), trials.worst_failure.as_ref());
-        (
-            (it.scenario().strategy.name(), it.keys, it.unplaced(), it.peak(Metric::Copies), it.peak(Metric::Requests)),
-            (movement.map(|it| it.moved), movement.map(|it| it.ideal), movement.and_then(|it| it.between_others)),
-            (doubled.map(|it| it.share), doubled.map(|it| it.fair_share)),
-            (
-                failure.map(|it| CsvText(failure_domain(&it.domain))),
-                failure.and_then(|it| it.peak),
-                failure.map(|it| it.lost),
-            ),
-            (trials.lookup_steps, trials.table_size),
-        )
-    });
-    output::csv(out, &header, rows)
 }

@@ -8,7 +8,7 @@ use std::{
 use super::{
     Result,
     args::{Format, LocateArgs},
-    output::{self, CsvText},
+    output::{self, csv_text},
 };
 use crate::{
     analysis::{Lab, Lookup, Query},
@@ -40,7 +40,7 @@ pub fn run(args: &LocateArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
             let mut writer = csv::Writer::from_writer(out);
             writer.write_record(["key", "nodes"])?;
             each_line(&scenario, &args.find, lab, |key, holders| {
-                Ok(writer.serialize((CsvText(key), CsvText(raw(holders).join(","))))?)
+                Ok(writer.write_record([csv_text(key).as_bytes(), csv_text(&raw(holders).join(",")).as_bytes()])?)
             })?;
             Ok(writer.flush()?)
         }

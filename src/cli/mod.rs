@@ -120,6 +120,6 @@ fn list_presets(format: Format, out: &mut dyn Write) -> Result {
     match format {
         Format::Text => output::table(out, &[Align::Left; 2], &presets.iter().map(row).collect::<Vec<_>>()),
         Format::Json => output::json(out, &presets),
-        Format::Csv => output::csv(out, &["name", "title", "about", "steps"], presets),
+        Format::Csv => output::csv(out, &output::columns(["name", "title", "about", "steps"]), presets),
     }
 }

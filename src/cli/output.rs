@@ -1,8 +1,12 @@
 //! Writing results: aligned tables, JSON and CSV.
 
-use std::io::{self, Write};
+use std::{
+    borrow::Cow,
+    io::{self, Write},
+};
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
+use serde_json::Value;
 use unicode_width::UnicodeWidthStr;
 
 use super::Result;
@@ -100,24 +104,53 @@ impl serde_json::ser::Formatter for JsonStyle {
     }
 }
 
-/// `header` names the fields of `rows`, and is written even if there are none. Users' text goes in as [`CsvText`].
-pub fn csv<T: Serialize>(out: &mut dyn Write, header: &[&str], rows: impl IntoIterator<Item = T>) -> Result {
-    let mut writer = csv::WriterBuilder::new().has_headers(false).from_writer(out);
-    writer.write_record(header)?;
-    rows.into_iter().try_for_each(|row| writer.serialize(row))?;
+/// One row for each of `records`, which are those of the JSON, so that the two formats cannot disagree.
+///
+/// A column is its heading and the path to its field, such as `("moved", "movement/moved")`. A list of names is joined
+/// by commas.
+pub fn csv<T: Serialize>(
+    out: &mut dyn Write,
+    columns: &[(&str, &str)],
+    records: impl IntoIterator<Item = T>,
+) -> Result {
+    let mut writer = csv::Writer::from_writer(out);
+    writer.write_record(columns.iter().map(|(heading, _)| heading))?;
+    for record in records {
+        let record = serde_json::to_value(record)?;
+        for (_, path) in columns {
+            writer.write_field(&*csv_cell(field(&record, path)?))?;
+        }
+        writer.write_record(None::<&[u8]>)?;
+    }
     Ok(writer.flush()?)
 }
 
-/// Text for a CSV cell, which no spreadsheet will take for a formula.
-pub struct CsvText<T>(pub T);
+/// Columns that are headed by their fields' own names.
+pub fn columns<const N: usize>(fields: [&str; N]) -> [(&str, &str); N] {
+    fields.map(|field| (field, field))
+}
 
-impl<T: AsRef<str>> Serialize for CsvText<T> {
-    fn serialize<S: Serializer>(&self, serializer: S) -> std::result::Result<S::Ok, S::Error> {
-        let text = printable(self.0.as_ref());
-        if text.trim_start().starts_with(['=', '+', '-', '@']) {
-            serializer.serialize_str(&format!("'{text}"))
-        } else {
-            serializer.serialize_str(&text)
+/// Every field of a part that is null is null too.
+fn field<'a>(record: &'a Value, path: &str) -> Result<&'a Value> {
+    path.split('/').try_fold(record, |part, name| match part {
+        Value::Null => Ok(part),
+        _ => part.get(name).ok_or_else(|| format!("a record has no field {path}").into()),
+    })
+}
+
+fn csv_cell(value: &Value) -> Cow<'_, str> {
+    match value {
+        Value::Null => "".into(),
+        Value::String(text) => csv_text(text),
+        Value::Array(names) => {
+            csv_text(&names.iter().filter_map(Value::as_str).collect::<Vec<_>>().join(",")).into_owned().into()
         }
+        other => other.to_string().into(),
     }
+}
+
+/// Text for a CSV cell, which no spreadsheet will take for a formula.
+pub fn csv_text(text: &str) -> Cow<'_, str> {
+    let text = printable(text);
+    if text.trim_start().starts_with(['=', '+', '-', '@']) { format!("'{text}").into() } else { text }
 }

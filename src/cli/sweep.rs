@@ -54,7 +54,9 @@ pub fn run(args: &SweepArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
             )
         }
         Format::Csv => {
-            output::csv(out, &[plan.axis.name(), "mean", "min", "p10", "median", "p90", "max", "theory"], points)
+            let mut columns = output::columns(["value", "mean", "min", "p10", "median", "p90", "max", "theory"]);
+            columns[0].0 = plan.axis.name();
+            output::csv(out, &columns, points)
         }
     }
 }

@@ -10,8 +10,7 @@ use clap::error::ErrorKind;
 use super::{
     Result,
     args::{Format, ReportArgs},
-    output::{self, CsvText},
-    progress, usage_error,
+    output, progress, usage_error,
 };
 use crate::{
     analysis::{Change, Lab, Outcome, risk},
@@ -108,57 +107,12 @@ fn each_edit(sequence: &EditSequence, lab: &mut Lab) -> Result<Vec<EditRecord>> 
 
 /// A CSV file holds one table: the ranges or the edits if they were asked for, and else the nodes.
 fn write_csv(out: &mut dyn Write, record: &Record) -> Result {
+    const EDITS: [&str; 8] = ["edit", "moved", "ideal", "between_others", "requests_moved", "lost", "unplaced", "peak"];
+    const NODES: [&str; 10] =
+        ["name", "weight", "zone", "down", "keys", "copies", "requests", "fair_share", "ring_share", "copies_before"];
     match (&record.ranges, &record.steps) {
-        (Some(ranges), _) => output::csv(
-            out,
-            &["from", "to", "nodes"],
-            ranges.iter().map(|range| (range.from, range.to, CsvText(range.nodes.join(",")))),
-        ),
-        (None, Some(steps)) => {
-            let header = ["edit", "moved", "ideal", "between_others", "requests_moved", "lost", "unplaced", "peak"];
-            let row = |it: &'_ EditRecord| {
-                (
-                    CsvText(it.edit.clone()),
-                    it.moved,
-                    it.ideal,
-                    it.between_others,
-                    it.requests_moved,
-                    it.lost,
-                    it.unplaced,
-                    it.peak,
-                )
-            };
-            output::csv(out, &header, steps.iter().map(row))
-        }
-        (None, None) => {
-            let header = [
-                "name",
-                "weight",
-                "zone",
-                "down",
-                "keys",
-                "copies",
-                "requests",
-                "fair_share",
-                "ring_share",
-                "copies_before",
-            ];
-            let rows = record.nodes.iter().map(|it| {
-                let (name, zone) = (CsvText(it.name), it.zone.map(CsvText));
-                (
-                    name,
-                    it.weight,
-                    zone,
-                    it.down,
-                    it.keys,
-                    it.copies,
-                    it.requests,
-                    it.fair_share,
-                    it.ring_share,
-                    it.copies_before,
-                )
-            });
-            output::csv(out, &header, rows)
-        }
+        (Some(ranges), _) => output::csv(out, &output::columns(["from", "to", "nodes"]), ranges.iter()),
+        (None, Some(steps)) => output::csv(out, &output::columns(EDITS), steps),
+        (None, None) => output::csv(out, &output::columns(NODES), &record.nodes),
     }
 }

@@ -174,6 +174,15 @@ impl<'a> Record<'a> {
             scorecard: None,
         }
     }
+
+    /// Without the nodes and the flows, which can be long, for a table that has no column for them.
+    pub fn without_lists(mut self) -> Self {
+        self.nodes.clear();
+        if let Some(movement) = &mut self.movement {
+            movement.flows.1 = &[];
+        }
+        self
+    }
 }
 
 impl EditRecord {

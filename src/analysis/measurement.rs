@@ -16,7 +16,7 @@ use crate::{
 };
 
 /// What a load counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Metric {
     Keys,
     Copies,
@@ -24,6 +24,9 @@ pub enum Metric {
 }
 
 impl Metric {
+    /// Each of them.
+    pub const ALL: [Self; 3] = [Self::Keys, Self::Copies, Self::Requests];
+
     pub fn of(self, load: Load) -> u64 {
         match self {
             Self::Keys => load.keys,

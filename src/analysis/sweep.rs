@@ -12,7 +12,7 @@ use crate::{
 };
 
 /// The setting that a sweep varies.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Axis {
     #[default]
     Vnodes,
@@ -21,7 +21,7 @@ pub enum Axis {
 }
 
 /// The figure that a sweep follows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename = "Figure")]
 pub enum SweepFigure {
     /// The fullest node ÷ its fair share
@@ -32,6 +32,8 @@ pub enum SweepFigure {
 }
 
 impl Axis {
+    pub const ALL: [Self; 3] = [Self::Vnodes, Self::Nodes, Self::Limit];
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Vnodes => "vnodes",
@@ -61,6 +63,8 @@ impl Axis {
 }
 
 impl SweepFigure {
+    pub const ALL: [Self; 2] = [Self::Peak, Self::Moved];
+
     pub fn name(self) -> &'static str {
         if self == Self::Peak { "peak" } else { "moved" }
     }

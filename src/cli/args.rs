@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ratatui::layout::Size;
 
-use super::scene::NodeList;
+use super::{choices, scene::NodeList};
 use crate::{
     analysis::{
         Metric, Query,
@@ -77,7 +77,7 @@ pub struct SceneArgs {
     #[arg(value_hint = clap::ValueHint::FilePath, help_heading = "Arguments")]
     pub source: Option<PathBuf>,
     /// SOURCE is this system's own text
-    #[arg(long, value_name = "SYSTEM", requires = "source", ignore_case = true)]
+    #[arg(long, value_parser = choices::system(), value_name = "SYSTEM", requires = "source", ignore_case = true)]
     pub from: Option<System>,
     /// Which HAProxy backend or nginx upstream
     #[arg(long, value_name = "NAME", requires = "from")]
@@ -173,10 +173,10 @@ pub struct SweepArgs {
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub format: Format,
     /// The setting to vary
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_parser = choices::axis(), default_value = Axis::default().name(), ignore_case = true)]
     pub against: Axis,
     /// The figure to follow
-    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    #[arg(long, value_parser = choices::sweep_figure(), default_value = SweepFigure::default().name(), ignore_case = true)]
     pub figure: SweepFigure,
     /// The values of the setting to try
     #[arg(long, value_name = "V,...", value_delimiter = ',')]
@@ -204,7 +204,7 @@ pub enum ThemeName {
 #[derive(Args)]
 #[command(next_help_heading = "Screen")]
 pub struct ScreenArgs {
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = choices::view(), ignore_case = true)]
     pub view: Option<View>,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub theme: ThemeName,
@@ -224,16 +224,16 @@ pub struct ScreenArgs {
     #[arg(long, value_name = "KEY")]
     pub find: Option<Query>,
     /// What the bars count
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = choices::metric(), ignore_case = true)]
     pub bars: Option<Metric>,
     /// For Compare: the strategies to show
     #[arg(long, value_name = "S,...", value_delimiter = ',')]
     pub strategies: Vec<Strategy>,
     /// For Sweep: the setting to vary
-    #[arg(long, value_enum, ignore_case = true)]
+    #[arg(long, value_parser = choices::axis(), ignore_case = true)]
     pub against: Option<Axis>,
     /// For Sweep: the figure to follow
-    #[arg(long, value_enum, ignore_case = true, hide_possible_values = true, value_name = "peak|moved")]
+    #[arg(long, value_parser = choices::sweep_figure(), ignore_case = true, hide_possible_values = true, value_name = "peak|moved")]
     pub figure: Option<SweepFigure>,
 }
 

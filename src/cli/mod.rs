@@ -1,6 +1,7 @@
 //! The command line: arguments, and reports as text, JSON and CSV.
 
 mod args;
+mod choices;
 mod compare;
 mod locate;
 mod output;

@@ -62,13 +62,27 @@ pub struct Prediction {
 }
 
 /// One of the explorer's screens.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum View {
     #[default]
     Explore,
     Compare,
     Flows,
     Sweep,
+}
+
+impl View {
+    pub const ALL: [Self; 4] = [Self::Explore, Self::Compare, Self::Flows, Self::Sweep];
+
+    /// The name on the command line.
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Explore => "explore",
+            Self::Compare => "compare",
+            Self::Flows => "flows",
+            Self::Sweep => "sweep",
+        }
+    }
 }
 
 /// What to look at.

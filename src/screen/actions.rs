@@ -1,7 +1,5 @@
 //! What each action does.
 
-use clap::ValueEnum;
-
 use super::{
     Errand, Explorer, Purpose, Zoom,
     jobs::{Answer, Task},
@@ -9,7 +7,10 @@ use super::{
     overlay::{Overlay, Picker},
 };
 use crate::{
-    analysis::{Metric, Presence},
+    analysis::{
+        Metric, Presence,
+        sweep::{Axis, SweepFigure},
+    },
     file::{Source, presets},
     lesson::View,
 };
@@ -53,13 +54,13 @@ impl Explorer {
                     .iter_mut()
                     .for_each(|zoom| zoom.centre = (zoom.centre + by as f64 * zoom.width() / 4.0).rem_euclid(1.0));
             }
-            Action::CycleView(by) => self.focus.view = cycled(&self.focus.view, by),
+            Action::CycleView(by) => self.focus.view = cycled(&View::ALL, self.focus.view, by),
             Action::Show(view) => self.focus.view = view,
             Action::CycleBars => self.cycle_bars(),
             Action::ToggleOrder => self.focus.fullest_first ^= true,
             Action::ToggleBaseline => self.toggle_baseline(),
-            Action::CycleAxis => self.focus.axis = cycled(&self.focus.axis, 1),
-            Action::CycleFigure => self.focus.figure = cycled(&self.focus.figure, 1),
+            Action::CycleAxis => self.focus.axis = cycled(&Axis::ALL, self.focus.axis, 1),
+            Action::CycleFigure => self.focus.figure = cycled(&SweepFigure::ALL, self.focus.figure, 1),
             Action::Prompt(subject) => self.open_prompt(subject),
             Action::ListStrategies => self.overlay = Some(Overlay::Strategies(self.scenario().strategy)),
             Action::Pick => {
@@ -163,7 +164,7 @@ impl Explorer {
 
     fn cycle_bars(&mut self) {
         let now = self.shown.as_ref().map_or(Metric::Keys, |shown| self.focus.metric(&shown.outcome.measurement));
-        self.focus.bars = Some(cycled(&now, 1));
+        self.focus.bars = Some(cycled(&Metric::ALL, now, 1));
     }
 
     fn toggle_baseline(&mut self) {
@@ -175,9 +176,8 @@ impl Explorer {
     }
 }
 
-fn cycled<T: ValueEnum + PartialEq>(value: &T, by: isize) -> T {
-    let all = T::value_variants();
-    all[stepped_round(all.iter().position(|known| known == value).unwrap_or(0), by, all.len())].clone()
+fn cycled<T: Copy + PartialEq>(all: &[T], value: T, by: isize) -> T {
+    all[stepped_round(all.iter().position(|known| *known == value).unwrap_or(0), by, all.len())]
 }
 
 /// A place in a list of `count`, moved `by` but no further than its ends.

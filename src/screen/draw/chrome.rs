@@ -1,6 +1,5 @@
 //! The header, with strategies and views, and the footer, with the keys that do something now.
 
-use clap::ValueEnum;
 use ratatui::{
     layout::Rect,
     text::{Line, Span},
@@ -48,7 +47,7 @@ pub fn header(explorer: &Explorer, painter: &mut Painter, area: Rect) {
         is_active: view == explorer.focus.view,
         action: Action::Show(view),
     };
-    let views: Vec<Tab> = View::value_variants().iter().map(view).collect();
+    let views: Vec<Tab> = View::ALL.iter().map(view).collect();
 
     let width = |tabs: &[Tab]| tabs.iter().map(|tab| tab.text().len() as u16).sum::<u16>();
     if width(&strategies) + width(&views) > area.width + 2 {

@@ -31,16 +31,17 @@
 //! ```
 //!
 //! Each module imports only those before it: [`scenario`], [`workload`], [`strategy`], [`analysis`], [`edit`],
-//! [`lesson`], [`mod@file`], [`screen`], [`terminal`], [`cli`].
+//! [`wording`], [`lesson`], [`mod@file`], [`explorer`], [`view`], [`terminal`], [`cli`].
 
 pub mod analysis;
 pub mod cli;
 pub mod edit;
+pub mod explorer;
 pub mod file;
 pub mod lesson;
 pub mod scenario;
-pub mod screen;
 pub mod strategy;
 pub mod terminal;
+pub mod view;
 pub mod wording;
 pub mod workload;

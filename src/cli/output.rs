@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 use super::Result;
 use crate::{
     scenario::printable,
-    screen::draw::{pad_left, pad_right},
+    view::{pad_left, pad_right},
 };
 
 /// Standard output. When its reader has gone, as after `| head`, the program ends quietly.

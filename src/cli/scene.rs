@@ -127,7 +127,7 @@ impl SceneArgs {
     }
 
     /// The end of the step that `--step` names.
-    pub fn cue(&self, document: &Document) -> Result<Option<LessonPosition>> {
+    pub fn position(&self, document: &Document) -> Result<Option<LessonPosition>> {
         match (self.step, document.lesson.as_ref().map(|lesson| lesson.steps.len())) {
             (None, _) => Ok(None),
             (Some(step), Some(steps)) if (1..=steps).contains(&step) => {
@@ -138,10 +138,10 @@ impl SceneArgs {
         }
     }
 
-    /// The scene at `cue`, and then the edits as one change.
-    pub fn history(&self, document: &Document, cue: Option<LessonPosition>, lab: &mut Lab) -> Result<History> {
-        let history = match document.lesson.as_ref().zip(cue) {
-            Some((lesson, cue)) => lesson.stage(cue, lab)?.history,
+    /// The scene at `position`, and then the edits as one change.
+    pub fn history(&self, document: &Document, position: Option<LessonPosition>, lab: &mut Lab) -> Result<History> {
+        let history = match document.lesson.as_ref().zip(position) {
+            Some((lesson, position)) => lesson.play_to(position, lab)?.history,
             None => History::new(document.scenario.clone()),
         };
         self.edit(history, lab)
@@ -156,7 +156,7 @@ impl SceneArgs {
 
     pub fn play(&self, lab: &mut Lab) -> Result<(Document, History)> {
         let document = self.document(lab)?;
-        let history = self.history(&document, self.cue(&document)?, lab)?;
+        let history = self.history(&document, self.position(&document)?, lab)?;
         Ok((document, history))
     }
 }

@@ -15,21 +15,22 @@ use super::{
 };
 use crate::{
     analysis::{Lab, Query},
+    explorer::{Explorer, Setup, looking},
     file::{self, Document, Source},
     lesson::{LessonPosition, Look},
     scenario::printable,
-    screen::{Backdrop, Explorer, Setup, Theme, picture},
     terminal,
+    view::{Background, Screen, Theme, export},
 };
 
 impl ScreenArgs {
     fn theme(&self, depth: TermProfile) -> Theme {
-        let backdrop = match self.theme {
-            ThemeName::Auto => Backdrop::Unknown,
-            ThemeName::Light => Backdrop::LIGHT,
-            ThemeName::Dark | ThemeName::Mono => Backdrop::DARK,
+        let background = match self.theme {
+            ThemeName::Auto => Background::Unknown,
+            ThemeName::Light => Background::LIGHT,
+            ThemeName::Dark | ThemeName::Mono => Background::DARK,
         };
-        Theme::new(backdrop, if self.theme == ThemeName::Mono { TermProfile::NoColor } else { depth }, self.ascii)
+        Theme::new(background, if self.theme == ThemeName::Mono { TermProfile::NoColor } else { depth }, self.ascii)
     }
 
     /// `look`, with whatever these options say instead.
@@ -48,24 +49,34 @@ impl ScreenArgs {
     }
 
     fn aim(&self, explorer: &mut Explorer) -> Result {
-        let look = self.look_over(explorer.look(), explorer)?;
-        explorer.look_at(&look);
+        let look = self.look_over(explorer.workspace.focus.look(), explorer)?;
+        explorer.workspace.focus.look_at(&look);
         Ok(())
     }
 }
 
 /// An explorer at the step asked for, if the document is a lesson, and after the edits.
-fn open(scene: &SceneArgs, document: &Document, setup: &Setup, lab: &mut Lab) -> Result<Explorer> {
+fn open(scene: &SceneArgs, document: &Document, setup: Setup, lab: &mut Lab) -> Result<Explorer> {
     let mut explorer = Explorer::new(document.clone(), scene.source()?, setup);
-    let cue = scene.cue(document)?.or(document.lesson.as_ref().map(|lesson| lesson.cue(0)));
-    if let Some(cue) = cue {
-        explorer.go_to(cue);
-        explorer.reach_cue(lab)?;
+    let position = scene.position(document)?.or(document.lesson.as_ref().map(|lesson| lesson.start_of(0)));
+    if let Some(position) = position {
+        play_lesson_to(position, &mut explorer, lab)?;
     }
     if !scene.edits.is_empty() {
-        explorer.take_history(scene.edit(explorer.history().clone(), lab)?);
+        explorer.workspace.take_history(scene.edit(explorer.workspace.document.history.clone(), lab)?);
     }
     Ok(explorer)
+}
+
+/// Unlike the explorer itself, which shows a step's fault and goes on, this fails with it.
+fn play_lesson_to(position: LessonPosition, explorer: &mut Explorer, lab: &mut Lab) -> Result {
+    let workspace = &mut explorer.workspace;
+    workspace.go_to(position);
+    if let Some(progress) = &workspace.document.lesson {
+        let played = progress.lesson.play_to(position, lab)?;
+        workspace.show_step(Ok(played));
+    }
+    Ok(())
 }
 
 pub fn explore(args: &ExploreArgs, lab: &mut Lab) -> Result {
@@ -79,7 +90,7 @@ pub fn explore(args: &ExploreArgs, lab: &mut Lab) -> Result {
     let depth = colour_depth();
     let theme = screen.theme(depth);
     let size = crossterm::terminal::size()?.into();
-    let setup = &Setup { theme, size, animates: !screen.no_animation, captures_mouse: !screen.no_mouse };
+    let setup = Setup { animates: !screen.no_animation, captures_mouse: !screen.no_mouse };
     let mut explorer = open(scene, &document, setup, lab)?;
     screen.aim(&mut explorer)?;
     *lab = Lab::default();
@@ -87,7 +98,12 @@ pub fn explore(args: &ExploreArgs, lab: &mut Lab) -> Result {
     let reload = move |source: &Source| {
         if Some(source) == first_source.as_ref() { scene.load(Some(source), Some(&keys)) } else { source.load() }
     };
-    Ok(terminal::run(explorer, screen.theme == ThemeName::Auto && depth >= TermProfile::Ansi16, reload)?)
+    Ok(terminal::run(
+        explorer,
+        Screen { theme, size },
+        screen.theme == ThemeName::Auto && depth >= TermProfile::Ansi16,
+        reload,
+    )?)
 }
 
 fn colour_depth() -> TermProfile {
@@ -106,14 +122,15 @@ pub fn render(args: &RenderArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let theme =
         args.screen.theme(if format == PictureFormat::Text { TermProfile::NoColor } else { TermProfile::TrueColor });
     let theme = if format == PictureFormat::Svg { theme.for_picture() } else { theme };
-    let setup = &Setup { theme, size: args.size, animates: false, captures_mouse: false };
+    let setup = Setup { animates: false, captures_mouse: false };
     let document = args.scene.document(lab)?;
     let shoot = |explorer: &mut Explorer, lab: &mut Lab| -> Result<Buffer> {
         args.screen.aim(explorer)?;
         explorer.settle(lab);
-        explorer.zoom_to(args.zoom);
+        explorer.workspace.focus.zoom = None;
+        (0..args.zoom).for_each(|_| looking::zoom(true, &mut explorer.workspace));
         explorer.settle(lab);
-        Ok(explorer.frame())
+        Ok(Screen { theme, size: args.size }.draw(explorer).cells)
     };
     let frames = if is_series {
         let explorer = Explorer::new(document.clone(), None, setup);
@@ -126,9 +143,9 @@ pub fn render(args: &RenderArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     // ANSI was asked for by name, which outranks NO_COLOR.
     crossterm::style::force_color_output(true);
     let picture = |frames: &[Buffer]| match format {
-        PictureFormat::Text => frames.iter().map(picture::text).collect::<Vec<_>>().join("\n"),
-        PictureFormat::Ansi => frames.iter().map(picture::ansi).collect::<Vec<_>>().join("\n"),
-        PictureFormat::Svg => picture::svg(frames, &theme),
+        PictureFormat::Text => frames.iter().map(export::text).collect::<Vec<_>>().join("\n"),
+        PictureFormat::Ansi => frames.iter().map(export::ansi).collect::<Vec<_>>().join("\n"),
+        PictureFormat::Svg => export::svg(frames, &theme),
     };
     match &args.slides {
         None => Ok(out.write_all(picture(&frames).as_bytes())?),
@@ -137,7 +154,7 @@ pub fn render(args: &RenderArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     }
 }
 
-/// A named frame for each cue of a lesson or else for the start, and then one for each edit.
+/// A named frame for each position of a lesson or else for the start, and then one for each edit.
 fn series(
     mut explorer: Explorer,
     document: &Document,
@@ -146,9 +163,8 @@ fn series(
     shoot: impl Fn(&mut Explorer, &mut Lab) -> Result<Buffer>,
 ) -> Result<Vec<(String, Buffer)>> {
     let mut frames = Vec::new();
-    for cue @ LessonPosition { step, is_asking } in document.lesson.iter().flat_map(|lesson| lesson.cues()) {
-        explorer.go_to(cue);
-        explorer.reach_cue(lab)?;
+    for position @ LessonPosition { step, is_asking } in document.lesson.iter().flat_map(|lesson| lesson.positions()) {
+        play_lesson_to(position, &mut explorer, lab)?;
         frames
             .push((format!("step-{:02}{}", step + 1, if is_asking { "-ask" } else { "" }), shoot(&mut explorer, lab)?));
     }
@@ -156,8 +172,8 @@ fn series(
         frames.push(("edit-00".into(), shoot(&mut explorer, lab)?));
     }
     for (edit, number) in scene.edits.iter().zip(1..) {
-        let history = explorer.history().clone();
-        explorer.take_history(SceneArgs { edits: vec![edit.clone()], ..scene.clone() }.edit(history, lab)?);
+        let history = explorer.workspace.document.history.clone();
+        explorer.workspace.take_history(SceneArgs { edits: vec![edit.clone()], ..scene.clone() }.edit(history, lab)?);
         frames.push((format!("edit-{number:02}"), shoot(&mut explorer, lab)?));
     }
     Ok(frames)

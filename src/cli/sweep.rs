@@ -14,7 +14,7 @@ use crate::{
         sweep::{Percentiles, Plan, SweepFigure},
     },
     scenario,
-    screen::draw::plain_bar,
+    view::plain_bar,
     wording::{self, numbers::counted},
 };
 

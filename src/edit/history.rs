@@ -108,6 +108,11 @@ impl History {
         EditSequence { start: self.scenario_at(from).clone(), edits }
     }
 
+    /// The one edit that led to `step`.
+    pub fn edit_before(&self, step: usize) -> EditSequence {
+        self.between(step.saturating_sub(1), step)
+    }
+
     /// The step that the figures of step `to` are measured from.
     fn origin(&self, to: usize) -> usize {
         self.baseline.unwrap_or_else(|| self.entries[..to].iter().rposition(|entry| !entry.is_joined).unwrap_or(0))
@@ -127,6 +132,11 @@ impl History {
 }
 
 impl EditSequence {
+    /// No edits.
+    pub fn empty(scenario: &Arc<Scenario>) -> Self {
+        Self { start: scenario.clone(), edits: Vec::new() }
+    }
+
     pub fn end(&self) -> &Arc<Scenario> {
         self.edits.last().map_or(&self.start, |applied| &applied.scenario)
     }

@@ -115,9 +115,9 @@ pub struct LessonPosition {
     pub is_asking: bool,
 }
 
-/// The scene and the words at one cue.
+/// The scene and the words at one position.
 #[derive(Clone, Debug)]
-pub struct Stage {
+pub struct PlayedStep {
     pub history: History,
     /// The question or the step's text, with its figures filled in. Printable, but for line breaks.
     pub text: String,
@@ -148,36 +148,39 @@ impl<S> Step<S> {
 
 impl Lesson {
     /// The start of step `step`, or of the last if there are fewer.
-    pub fn cue(&self, step: usize) -> LessonPosition {
+    pub fn start_of(&self, step: usize) -> LessonPosition {
         let step = step.min(self.steps.len() - 1);
         LessonPosition { step, is_asking: self.steps[step].ask.is_some() }
     }
 
     /// Every place that "next" stops at, in order.
-    pub fn cues(&self) -> impl Iterator<Item = LessonPosition> {
+    pub fn positions(&self) -> impl Iterator<Item = LessonPosition> {
         let of_step = |step| {
-            [self.cue(step)].into_iter().filter(|cue| cue.is_asking).chain([LessonPosition { step, is_asking: false }])
+            [self.start_of(step)]
+                .into_iter()
+                .filter(|position| position.is_asking)
+                .chain([LessonPosition { step, is_asking: false }])
         };
         (0..self.steps.len()).flat_map(of_step)
     }
 
-    /// Plays the lesson up to `cue`. The stage depends on nothing else, so a user who strays can always rejoin.
-    pub fn stage(&self, cue: LessonPosition, lab: &mut Lab) -> Result<Stage> {
-        let steps = &self.steps[..=cue.step];
+    /// Plays the lesson up to `position`. The result depends on nothing else, so a user who strays can always rejoin.
+    pub fn play_to(&self, position: LessonPosition, lab: &mut Lab) -> Result<PlayedStep> {
+        let steps = &self.steps[..=position.step];
         let first = steps.iter().rposition(|step| step.scene.is_some()).unwrap_or(0);
         let mut history = History::new(steps[first].scene.as_ref().unwrap_or(&self.start).clone());
         for (number, step) in steps.iter().enumerate().skip(first) {
-            if number == cue.step && cue.is_asking {
+            if number == position.step && position.is_asking {
                 break;
             }
             let applied = history.apply_together(&step.edits, lab);
             applied.map_err(|(edit, error)| in_step(number, &format!("'{edit}': "), error))?;
         }
-        Self::narrate(&steps[cue.step], cue, history, lab).map_err(|error| in_step(cue.step, "", error))
+        Self::narrate(&steps[position.step], position, history, lab).map_err(|error| in_step(position.step, "", error))
     }
 
-    fn narrate(step: &Step, cue: LessonPosition, mut history: History, lab: &mut Lab) -> Result<Stage> {
-        let question = step.ask.as_ref().filter(|_| cue.is_asking).map(|ask| &ask.question);
+    fn narrate(step: &Step, position: LessonPosition, mut history: History, lab: &mut Lab) -> Result<PlayedStep> {
+        let question = step.ask.as_ref().filter(|_| position.is_asking).map(|ask| &ask.question);
         if question.is_some() && !step.edits.is_empty() {
             // The marks of the last edit would be taken for part of the question.
             history = History::new(history.scenario().clone());
@@ -191,7 +194,7 @@ impl Lesson {
                 false_claims.extend(claim.refute(&mut figures)?);
             }
         }
-        Ok(Stage { text: reflowed(&text), history, false_claims })
+        Ok(PlayedStep { text: reflowed(&text), history, false_claims })
     }
 }
 

@@ -60,7 +60,7 @@ impl Guard {
 
     /// Asks for the colour of the background, and says whether it did. The answer arrives as input.
     #[expect(clippy::unused_self, reason = "the answer would be echoed unless the terminal is taken")]
-    pub(super) fn ask_backdrop(&mut self) -> io::Result<bool> {
+    pub(super) fn ask_background(&mut self) -> io::Result<bool> {
         // The Linux console would print a part of the question.
         let can_ask = cfg!(unix) && std::env::var("TERM").is_ok_and(|term| !["linux", "dumb"].contains(&&*term));
         if can_ask {

@@ -4,8 +4,8 @@ use std::sync::mpsc::Sender;
 
 use crossterm::event::{self, KeyCode, KeyModifiers, MouseEventKind};
 
-use super::Message;
-use crate::screen::{Backdrop, Event};
+use super::message::Message;
+use crate::{explorer::Event, view::Background};
 
 /// The thread is never joined: once the terminal has hung up, the read may never return.
 pub(super) fn spawn(messages: Sender<Message>) {
@@ -36,7 +36,7 @@ impl Reply {
         match (self.0.take(), typed) {
             (_, (KeyModifiers::ALT, KeyCode::Char(']'))) => self.0 = Some(String::new()),
             (Some(text), (KeyModifiers::ALT, KeyCode::Char('\\')) | (KeyModifiers::CONTROL, KeyCode::Char('g'))) => {
-                return backdrop(&text).map(Message::Backdrop);
+                return background(&text).map(Message::Background);
             }
             (Some(text), (KeyModifiers::NONE, KeyCode::Char(c)))
                 if text.len() < 40 && Self::OPENING.chars().nth(text.len()).is_none_or(|expected| expected == c) =>
@@ -50,10 +50,10 @@ impl Reply {
 }
 
 /// A channel has one to four hexadecimal digits.
-fn backdrop(reply: &str) -> Option<Backdrop> {
+fn background(reply: &str) -> Option<Background> {
     let mut channels = reply.split_once(':')?.1.split('/').map(|digits| {
         let most = 16u32.checked_pow(digits.len() as u32).filter(|_| (1..=4).contains(&digits.len()))? - 1;
         Some((u32::from_str_radix(digits, 16).ok()? * 255 / most) as u8)
     });
-    Some(Backdrop::Known([channels.next()??, channels.next()??, channels.next()??]))
+    Some(Background::Known([channels.next()??, channels.next()??, channels.next()??]))
 }

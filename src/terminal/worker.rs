@@ -5,11 +5,10 @@ use std::sync::{
     mpsc::{self, Sender},
 };
 
-use super::Message;
+use super::message::Message;
 use crate::{
     analysis::Lab,
-    scenario::Error,
-    screen::{Event, Job},
+    explorer::{Event, Job},
     workload::Progress,
 };
 
@@ -26,8 +25,7 @@ impl Worker {
         let progress = lab.progress.clone();
         std::thread::spawn(move || {
             for job in inbox {
-                let answer = job.run(&mut lab);
-                _ = messages.send(Message::Event(Event::Answered(job, answer)));
+                _ = messages.send(Message::Event(Event::Answered(job.run(&mut lab))));
             }
         });
         Self { jobs, progress, running: None }
@@ -46,14 +44,9 @@ impl Worker {
         }
     }
 
-    /// Notes the end of the running job. Whatever error a cancelled one gives, it only means "cancelled".
-    pub fn pass_on(&mut self, event: Event) -> Event {
-        let Event::Answered(job, answer) = event else { return event };
+    /// The running job has sent its answer.
+    pub fn note_done(&mut self) {
         self.running = None;
-        Event::Answered(
-            job,
-            answer.map_err(|error| if self.progress.check().is_err() { Error::Cancelled } else { error }),
-        )
     }
 
     pub fn running(&self) -> Option<&Job> {

@@ -11,11 +11,12 @@ use ratatui::layout::Size;
 use ringlab::{
     analysis::Lab,
     edit::Edit,
+    explorer::{Effect, Event, Explorer, Setup},
     file::{Document, Source, Text},
     scenario::{Scenario, Strategy as Rule},
-    screen::{Backdrop, Errand, Event, Explorer, Setup, Theme, picture},
     strategy::{Block, Layout, Placement},
-    terminal::run_errand,
+    terminal::run_effect,
+    view::{Background, Screen, Theme, export},
     workload::{Progress, Workload},
 };
 use serde_json::Value;
@@ -209,9 +210,10 @@ pub fn any_edit(strategies: &'static [Rule]) -> impl Strategy<Value = String> {
     })
 }
 
-/// The explorer with no terminal. Jobs and errands run inline.
+/// The explorer with no terminal. Jobs and effects run inline.
 pub struct Driver {
     pub explorer: Explorer,
+    pub window: Screen,
     pub lab: Lab,
     pub now: Duration,
     pub has_quit: bool,
@@ -219,10 +221,11 @@ pub struct Driver {
 
 impl Driver {
     pub fn new(document: Document, source: Option<Source>, (width, height): (u16, u16), animates: bool) -> Self {
-        let theme = Theme::new(Backdrop::DARK, TermProfile::NoColor, false);
-        let setup = Setup { theme, size: Size { width, height }, animates, captures_mouse: true };
+        let theme = Theme::new(Background::DARK, TermProfile::NoColor, false);
+        let setup = Setup { animates, captures_mouse: true };
         let mut driver = Self {
-            explorer: Explorer::new(document, source, &setup),
+            explorer: Explorer::new(document, source, setup),
+            window: Screen { theme, size: Size { width, height } },
             lab: Lab::default(),
             now: Duration::ZERO,
             has_quit: false,
@@ -243,10 +246,16 @@ impl Driver {
 
     /// Leaves the jobs undone.
     pub fn send(&mut self, input: event::Event) {
-        let mut errand = self.explorer.update(Event::Input(input));
-        while let Some(next) = errand.take() {
-            self.has_quit |= next == Errand::Quit;
-            errand = run_errand(next).and_then(|event| self.explorer.update(event));
+        match input {
+            event::Event::Resize(width, height) => self.window.size = Size { width, height },
+            // A person sees the screen before they point at it.
+            event::Event::Mouse(_) => self.explorer.note_drawn(self.window.draw(&self.explorer).map),
+            _ => {}
+        }
+        let mut effect = self.explorer.update(Event::Input(input));
+        while let Some(next) = effect.take() {
+            self.has_quit |= next == Effect::Quit;
+            effect = run_effect(next, &self.explorer, &self.window).and_then(|event| self.explorer.update(event));
         }
     }
 
@@ -290,7 +299,11 @@ impl Driver {
     }
 
     pub fn screen(&self) -> String {
-        picture::text(&self.explorer.frame())
+        export::text(&self.frame())
+    }
+
+    pub fn frame(&self) -> ratatui::buffer::Buffer {
+        self.window.draw(&self.explorer).cells
     }
 
     /// The column and row at which `text` first shows.

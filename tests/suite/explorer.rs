@@ -2,9 +2,9 @@
 
 use crossterm::event::{Event, MouseButton::Left, MouseEventKind};
 use ringlab::{
+    explorer,
     file::presets,
     scenario::{Position, Strategy},
-    screen,
 };
 
 use crate::common::{Driver, Folder, assert_has, assert_near, parse, report};
@@ -64,7 +64,7 @@ fn a_refused_edit_is_a_message_and_changes_nothing() {
     driver.press("a");
     assert_has(&driver.press(":remove cedr⏎"), "no node named 'cedr'; the nearest: cedar");
     assert_has(&driver.press(":keys 60M⏎"), "past the limit of 50,000,000");
-    assert_eq!((driver.explorer.history().present(), driver.names().len()), (1, 6));
+    assert_eq!((driver.explorer.workspace.document.history.present(), driver.names().len()), (1, 6));
 }
 
 #[test]
@@ -122,7 +122,7 @@ fn dragging_a_node_is_one_edit_that_the_bars_follow() {
     let Position(at) = driver.explorer.scenario().nodes[1].at[0];
     assert!((735..=765).contains(&at), "{at}");
     assert_has(&driver.screen(), "D4 D5 D6");
-    assert_eq!(driver.explorer.history().present(), 1);
+    assert_eq!(driver.explorer.workspace.document.history.present(), 1);
 }
 
 #[test]
@@ -143,7 +143,7 @@ fn keys_fly_for_under_half_a_second_and_slowly_on_replay() {
     let mut driver = animated("start");
     driver.press("a");
     assert_has(&driver.wait(220), "•");
-    assert_eq!((driver.wait(270), driver.explorer.is_animating()), (still.clone(), false));
+    assert_eq!((driver.wait(270), driver.explorer.workspace.playback.is_playing()), (still.clone(), false));
     driver.press("r");
     assert_has(&driver.wait(1500), "•");
     assert_eq!(driver.wait(3000), still);
@@ -168,7 +168,10 @@ fn edits_are_never_dropped_while_work_is_pending() {
     driver.type_only("4caa");
     assert_has(&driver.screen(), "The figures are stale");
     driver.settle();
-    assert_eq!((driver.explorer.history().present(), driver.explorer.scenario().live().count()), (4, 9));
+    assert_eq!(
+        (driver.explorer.workspace.document.history.present(), driver.explorer.scenario().live().count()),
+        (4, 9)
+    );
 }
 
 #[test]
@@ -176,11 +179,11 @@ fn the_answer_to_a_job_that_an_edit_overtook_is_dropped() {
     let mut driver = Driver::open("start", SIZE);
     driver.type_only("a");
     let job = driver.explorer.next_job().unwrap();
-    let answer = job.run(&mut driver.lab);
+    let answer = job.clone().run(&mut driver.lab);
     driver.type_only("a");
     assert_ne!(driver.explorer.next_job().as_ref(), Some(&job));
-    driver.explorer.update(screen::Event::Answered(job, answer));
-    assert!(driver.explorer.is_stale());
+    driver.explorer.update(explorer::Event::Answered(answer));
+    assert!(driver.explorer.workspace.is_stale());
 }
 
 #[test]
@@ -235,7 +238,7 @@ fn a_file_that_fails_to_open_leaves_the_scene_and_its_history() {
     let (folder, mut driver) = (Folder::new(), Driver::open("start", SIZE));
     let screen = driver.press(&format!("ao{}⏎", folder.write("bad.ron", "(nodes: [oops])")));
     assert_has(&screen, "1 | (nodes: [oops])");
-    assert_eq!(driver.explorer.history().present(), 1);
+    assert_eq!(driver.explorer.workspace.document.history.present(), 1);
 }
 
 #[test]

@@ -22,7 +22,7 @@ fn a_clicker_alone_goes_through_the_whole_course_and_it_all_fits_a_small_screen(
     driver.press("t");
     for name in lessons() {
         let lesson = presets::load(name).unwrap().lesson.unwrap();
-        for cue in lesson.cues() {
+        for cue in lesson.positions() {
             let screen = driver.press("⎋");
             let rows: Vec<&str> = screen.lines().collect();
             // The text has the five rows under its heading, and the ring keeps the rest.
@@ -100,7 +100,8 @@ fn stepping_back_before_a_new_scene_is_measured_shows_the_old_one() {
     let mut driver = Driver::new(parse(lesson).unwrap(), None, (80, 24), false);
     let first = driver.screen();
     driver.type_only(" ");
-    driver.explorer.reach_cue(&mut driver.lab).unwrap();
+    let answer = driver.explorer.next_job().unwrap().run(&mut driver.lab);
+    driver.explorer.update(ringlab::explorer::Event::Answered(answer));
     assert_eq!(driver.press("⌫"), first);
 }
 

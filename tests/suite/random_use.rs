@@ -9,8 +9,8 @@ use ringlab::{
     edit::Edit,
     file::{Document, System, SystemOptions, Text, presets},
     scenario::{Keys, Scenario, Strategy as Rule},
-    screen::{Backdrop, Theme},
     strategy,
+    view::{Background, Theme},
 };
 use termprofile::TermProfile;
 
@@ -133,7 +133,7 @@ proptest! {
         is_ascii in any::<bool>(),
     ) {
         let mut driver = Driver::new(Document { scenario, lesson: None }, None, (100, 30), true);
-        driver.explorer.theme = Theme::new(Backdrop::Unknown, depth, is_ascii);
+        driver.window.theme = Theme::new(Background::Unknown, depth, is_ascii);
         for (what, lets_work_finish) in uses {
             act(&mut driver, what);
             if lets_work_finish {
@@ -152,7 +152,7 @@ proptest! {
     #[test]
     fn the_readers_of_real_systems_survive_anything(system in 0..5usize, case in any::<Index>(), changes in any_changes()) {
         let system = [System::of(Rule::Redis).unwrap(), System::of(Rule::Cassandra).unwrap(), System::of(Rule::Memcached).unwrap(), System::of(Rule::Haproxy).unwrap(), System::of(Rule::Nginx).unwrap()][system];
-        let folder = fs::read_dir(format!("tests/recordings/{system:?}").to_lowercase()).unwrap();
+        let folder = fs::read_dir(format!("tests/recordings/{}", system.strategy())).unwrap();
         let mut inputs: Vec<_> = folder.map(|entry| entry.unwrap().path()).filter(|path| path.extension().unwrap() == "in").collect();
         inputs.sort();
         let text = Text::new("input", mutated(&fs::read_to_string(case.get(&inputs)).unwrap(), &changes));

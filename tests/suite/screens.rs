@@ -3,7 +3,7 @@
 use ratatui::style::{Color, Modifier};
 use ringlab::{
     file::presets,
-    screen::{Backdrop, Theme, picture},
+    view::{Background, Theme, export},
 };
 use termprofile::TermProfile;
 use unicode_width::UnicodeWidthStr;
@@ -64,7 +64,7 @@ fn ascii_screens_are_all_ascii() {
         }
     }
     let mut driver = Driver::open("start", (120, 60));
-    driver.explorer.theme = Theme::new(Backdrop::DARK, TermProfile::TrueColor, true);
+    driver.window.theme = Theme::new(Background::DARK, TermProfile::TrueColor, true);
     for keys in ["?", "⎋s", "⎋o", "⎋:", "⎋a⇥⇥↑⏎", "⇥"] {
         assert!(driver.press(keys).is_ascii(), "{}", driver.screen());
     }
@@ -76,17 +76,14 @@ fn each_depth_of_colour_uses_only_what_it_has() {
     for keys in ["a", "4a", "⇥", "⇥", "⇥"] {
         driver.press(keys);
         for depth in [TermProfile::NoColor, TermProfile::Ansi16, TermProfile::Ansi256] {
-            driver.explorer.theme = Theme::new(Backdrop::LIGHT, depth, false);
+            driver.window.theme = Theme::new(Background::LIGHT, depth, false);
             let is_allowed = |colour: Color| match colour {
                 Color::Reset => true,
                 Color::Rgb(..) => false,
                 Color::Indexed(_) => depth == TermProfile::Ansi256,
                 _ => depth != TermProfile::NoColor,
             };
-            assert!(
-                driver.explorer.frame().content.iter().all(|cell| is_allowed(cell.fg) && is_allowed(cell.bg)),
-                "{depth:?}"
-            );
+            assert!(driver.frame().content.iter().all(|cell| is_allowed(cell.fg) && is_allowed(cell.bg)), "{depth:?}");
         }
     }
 }
@@ -96,18 +93,18 @@ fn the_selection_shows_without_colour() {
     let mut driver = Driver::open("start", (120, 36));
     driver.press("↓");
     let (x, y) = driver.find("›B birch");
-    assert!(driver.explorer.frame()[(x + 3, y)].modifier.contains(Modifier::REVERSED));
+    assert!(driver.frame()[(x + 3, y)].modifier.contains(Modifier::REVERSED));
 }
 
 #[test]
 fn a_node_keeps_its_colour_and_stands_out_among_many_points() {
     let mut driver = Driver::open("four-nodes-100gb", (120, 36));
-    driver.explorer.theme = Theme::new(Backdrop::DARK, TermProfile::TrueColor, false);
-    let colour = |driver: &Driver, row: &str| driver.explorer.frame()[driver.find(row)].fg;
+    driver.window.theme = Theme::new(Background::DARK, TermProfile::TrueColor, false);
+    let colour = |driver: &Driver, row: &str| driver.frame()[driver.find(row)].fg;
     let (cedar, dogwood) = (colour(&driver, "C cedar  "), colour(&driver, "D dogwood "));
     driver.press("d↓");
     assert_eq!(colour(&driver, "C cedar  "), cedar);
-    let frame = driver.explorer.frame();
+    let frame = driver.frame();
     let on_band = |colour| {
         frame.area.positions().filter(|&at| at.x < 70 && frame[at].symbol() == "█" && frame[at].fg == colour).count()
     };
@@ -122,10 +119,10 @@ fn too_small_a_window_says_what_it_needs() {
 #[test]
 fn ansi_shows_the_same_text_as_the_screen() {
     let mut driver = Driver::open("start", (100, 30));
-    driver.explorer.theme = Theme::new(Backdrop::DARK, TermProfile::TrueColor, false);
+    driver.window.theme = Theme::new(Background::DARK, TermProfile::TrueColor, false);
     driver.press(":add 東京⏎");
     let mut terminal = vt100::Parser::new(31.try_into().unwrap(), 100.try_into().unwrap(), 0);
-    terminal.process(picture::ansi(&driver.explorer.frame()).replace('\n', "\r\n").as_bytes());
+    terminal.process(export::ansi(&driver.frame()).replace('\n', "\r\n").as_bytes());
     assert!(terminal.screen().rows(0, 100).map(|row| row.trim_end().to_owned()).take(30).eq(driver.screen().lines()));
 }
 

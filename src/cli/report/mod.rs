@@ -28,13 +28,13 @@ pub fn run(args: &ReportArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
         return Err(usage_error(ErrorKind::ArgumentConflict, why).into());
     }
     let document = args.scene.document(lab)?;
-    let mut cue = args.scene.cue(&document)?;
+    let mut position = args.scene.position(&document)?;
     let mut lesson_steps = Vec::new();
     if let Some(lesson) = &document.lesson {
-        let last = cue.get_or_insert(LessonPosition { step: lesson.steps.len() - 1, is_asking: false }).step;
+        let last = position.get_or_insert(LessonPosition { step: lesson.steps.len() - 1, is_asking: false }).step;
         lesson_steps = check(lesson, last, lab)?;
     }
-    let sequence = args.scene.history(&document, cue, lab)?.sequence();
+    let sequence = args.scene.history(&document, position, lab)?.sequence();
     let outcome = progress::show(lab, "Placing", |lab| Outcome::of(&sequence.change(), lab))?;
     let measurement = &outcome.measurement;
     let draws = measurement.drawn_node().filter(|_| args.format != Format::Csv);
@@ -64,15 +64,15 @@ pub fn run(args: &ReportArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
 /// Plays every step through `last`. It fails with all the false claims, and the first step that cannot be played.
 fn check(lesson: &Lesson, last: usize, lab: &mut Lab) -> Result<Vec<LessonStep>> {
     let (mut steps, mut faults) = (Vec::new(), Vec::new());
-    for cue in lesson.cues().take_while(|cue| cue.step <= last) {
-        match progress::show(lab, &format!("Step {}", cue.step + 1), |lab| lesson.stage(cue, lab)) {
-            Ok(_) if cue.is_asking => {}
-            Ok(stage) => {
-                faults.extend(stage.false_claims.iter().map(|claim| format!("step {}: {claim}", cue.step + 1)));
+    for position in lesson.positions().take_while(|position| position.step <= last) {
+        match progress::show(lab, &format!("Step {}", position.step + 1), |lab| lesson.play_to(position, lab)) {
+            Ok(_) if position.is_asking => {}
+            Ok(played) => {
+                faults.extend(played.false_claims.iter().map(|claim| format!("step {}: {claim}", position.step + 1)));
                 steps.push(LessonStep {
-                    step: cue.step + 1,
-                    text: stage.text,
-                    claims: lesson.steps[cue.step].claims.len(),
+                    step: position.step + 1,
+                    text: played.text,
+                    claims: lesson.steps[position.step].claims.len(),
                 });
             }
             Err(error) => {

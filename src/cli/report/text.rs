@@ -13,7 +13,7 @@ use crate::{
         },
     },
     scenario::printable,
-    screen::draw::plain_bar,
+    view::plain_bar,
     wording::{
         self,
         numbers::{capitalised, change, counted, grouped, percent, times},

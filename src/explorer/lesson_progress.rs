@@ -1,0 +1,81 @@
+//! A place in a lesson, and moving through it.
+
+use std::sync::Arc;
+
+use crate::{
+    edit::EditSequence,
+    file::{Source, presets},
+    lesson::{Lesson, LessonPosition, Prediction, Step},
+};
+
+/// A lesson that is being given.
+pub struct LessonProgress {
+    pub lesson: Arc<Lesson>,
+    pub position: LessonPosition,
+    /// The user's answer to this step's question, counting from 1.
+    pub choice: Option<usize>,
+    /// Whether the scene and the words for `position` are still being worked out.
+    pub is_waiting: bool,
+    /// The words of the last position that was worked out.
+    pub words: Option<Words>,
+}
+
+/// What a position says, and the scene that it says it of.
+pub struct Words {
+    pub position: LessonPosition,
+    pub text: String,
+    /// False claims, or why the step could not be played.
+    pub faults: Vec<String>,
+    pub sequence: EditSequence,
+}
+
+impl LessonProgress {
+    pub fn new(lesson: Arc<Lesson>) -> Self {
+        Self { position: lesson.start_of(0), lesson, choice: None, is_waiting: true, words: None }
+    }
+
+    pub fn go_to(&mut self, position: LessonPosition, choice: Option<usize>) {
+        (self.position, self.choice, self.is_waiting) = (position, choice, true);
+    }
+
+    pub fn step(&self) -> &Step {
+        &self.lesson.steps[self.position.step]
+    }
+
+    pub fn open_question(&self) -> Option<&Prediction> {
+        self.step().ask.as_ref().filter(|_| self.position.is_asking)
+    }
+
+    pub fn is_at_end(&self) -> bool {
+        self.lesson.positions().last() == Some(self.position)
+    }
+
+    pub fn following(&self) -> Option<LessonPosition> {
+        self.lesson.positions().skip_while(|&position| position != self.position).nth(1)
+    }
+
+    pub fn preceding(&self) -> Option<LessonPosition> {
+        self.lesson.positions().take_while(|&position| position != self.position).last()
+    }
+
+    /// What the last step offers to open.
+    pub fn next_source(&self) -> Option<Source> {
+        let next = self.lesson.next.as_ref()?;
+        Some(presets::find(next).map_or(Source::File(next.into()), Source::Preset))
+    }
+
+    /// Answers the open question, if it has such a choice.
+    pub fn choose(&mut self, choice: usize) {
+        if self.open_question().is_some_and(|ask| choice <= ask.choices.len()) {
+            self.go_to(LessonPosition { is_asking: false, ..self.position }, Some(choice));
+        }
+    }
+
+    /// Whether `position` is in another scene than the words on screen.
+    pub fn enters_new_scene(&self) -> bool {
+        let scene_step = |position: LessonPosition| {
+            self.lesson.steps[..=position.step].iter().rposition(|step| step.scene.is_some())
+        };
+        self.words.as_ref().is_none_or(|words| scene_step(words.position) != scene_step(self.position))
+    }
+}

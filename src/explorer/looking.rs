@@ -1,0 +1,80 @@
+//! The actions that change what is looked at, and never a scenario.
+
+use super::{
+    action::ViewAction,
+    cursor::{cycled, stepped},
+    tasks::ListMovedKeys,
+    workspace::Workspace,
+};
+use crate::{
+    analysis::{
+        Metric,
+        sweep::{Axis, SweepFigure},
+    },
+    lesson::View,
+};
+
+pub fn act(action: ViewAction, workspace: &mut Workspace) {
+    let Workspace { focus, figures, document, .. } = workspace;
+    match action {
+        ViewAction::Show(view) => focus.view = view,
+        ViewAction::CycleView(by) => focus.view = cycled(&View::ALL, focus.view, by),
+        ViewAction::Zoom { closer } => zoom(closer, workspace),
+        ViewAction::Pan(by) => focus.pan(by),
+        ViewAction::Replay => replay(workspace),
+        ViewAction::CycleBars => {
+            let present = figures.measurement().map_or(Metric::Keys, |measurement| focus.metric(measurement));
+            focus.bars = Some(cycled(&Metric::ALL, present, 1));
+        }
+        ViewAction::ToggleOrder => focus.fullest_first ^= true,
+        ViewAction::MoveInHistory(by) => {
+            focus.steps_back = stepped(focus.steps_back, -by, document.history.present() + 1)
+        }
+        ViewAction::ToggleBaseline => toggle_baseline(workspace),
+        ViewAction::ScrollKeys(by) => {
+            if let Some((_, _, Ok(keys))) = figures.answers.all::<ListMovedKeys>().next() {
+                focus.moved_keys_scroll = stepped(focus.moved_keys_scroll, by, keys.len());
+            }
+        }
+        ViewAction::CycleAxis => focus.axis = cycled(&Axis::ALL, focus.axis, 1),
+        ViewAction::CycleFigure => focus.figure = cycled(&SweepFigure::ALL, focus.figure, 1),
+    }
+}
+
+/// Closes the innermost thing that is open. A lesson is never one of them.
+pub fn close(workspace: &mut Workspace) {
+    let Workspace { focus, playback, .. } = workspace;
+    if playback.is_playing() {
+        playback.stop();
+    } else if !focus.can_close() {
+        focus.view = View::Explore;
+        return;
+    }
+    if focus.zoom.take().is_none() {
+        focus.query = None;
+    }
+}
+
+pub fn zoom(closer: bool, workspace: &mut Workspace) {
+    let Workspace { focus, figures, .. } = workspace;
+    let Some(measurement) = figures.measurement() else { return };
+    let lookup = focus.query.as_ref().and_then(|query| figures.lookup(query)?.ok());
+    focus.zoom_by_one(closer, measurement, lookup.map(|lookup| lookup.position));
+}
+
+fn replay(workspace: &mut Workspace) {
+    let sequence = workspace.document.history.sequence();
+    if sequence.edits.is_empty() {
+        return workspace.tell("Nothing has moved yet. Press a to add a node.");
+    }
+    (workspace.focus.view, workspace.focus.is_on_change) = (View::Explore, true);
+    workspace.playback.replay(&sequence);
+}
+
+fn toggle_baseline(workspace: &mut Workspace) {
+    let history = &mut workspace.document.history;
+    let step = history.present().saturating_sub(workspace.focus.steps_back);
+    history.set_baseline(Some(step).filter(|&step| history.baseline() != Some(step)));
+    workspace.focus.moved_keys_scroll = 0;
+    workspace.playback.stop();
+}

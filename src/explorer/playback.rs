@@ -1,0 +1,172 @@
+//! Everything that depends on time: keys in flight, gliding bars, and a cascade's rounds.
+
+use std::{collections::HashMap, sync::Arc, time::Duration};
+
+use crate::{
+    analysis::{Load, Measurement, Row},
+    edit::{Cascade, EditSequence},
+    scenario::{Name, Scenario},
+    wording::{Sentence, edits::describe_round},
+};
+
+const BRISK: Duration = Duration::from_millis(450);
+const SLOW: Duration = Duration::from_millis(3500);
+/// How long a cascade's round stays after its keys have landed.
+const ROUND_PAUSE: Duration = Duration::from_millis(750);
+/// Figures that are stale for less than this are not worth the flicker of dimming them.
+const PATIENCE: Duration = Duration::from_millis(120);
+
+pub struct Playback {
+    is_enabled: bool,
+    now: Duration,
+    /// What to play when the next figures arrive.
+    armed: Option<Animation>,
+    motion: Option<Motion>,
+    rounds: Option<Rounds>,
+    stale_since: Option<Duration>,
+    /// Of the running job, from 0 to 1.
+    pub progress: f64,
+}
+
+#[derive(Clone, Copy)]
+enum Animation {
+    /// Keys fly, and bars glide from before the edit.
+    Edit(Duration),
+    /// Bars glide from wherever they were.
+    Undo,
+}
+
+struct Motion {
+    start: Duration,
+    length: Duration,
+    /// Where the bars start, if not from before the edit.
+    loads: Option<HashMap<Name, Load>>,
+}
+
+struct Rounds {
+    cascade: Arc<Cascade>,
+    start: Arc<Scenario>,
+    index: usize,
+    sequence: EditSequence,
+    pace: Duration,
+    /// When the next one is due; `None` until this one is on screen.
+    next_at: Option<Duration>,
+}
+
+impl Playback {
+    pub fn new(is_enabled: bool) -> Self {
+        Self {
+            is_enabled,
+            now: Duration::ZERO,
+            armed: None,
+            motion: None,
+            rounds: None,
+            stale_since: None,
+            progress: 0.0,
+        }
+    }
+
+    pub fn stop(&mut self) {
+        (self.armed, self.motion, self.rounds) = (None, None, None);
+    }
+
+    /// Plays `sequence` as soon as its figures are there.
+    pub fn play(&mut self, sequence: &EditSequence) {
+        self.stop();
+        if self.is_enabled {
+            self.armed = Some(Animation::Edit(BRISK));
+            self.rounds = Rounds::of(sequence, BRISK);
+        }
+    }
+
+    pub fn play_undo(&mut self) {
+        self.stop();
+        self.armed = self.is_enabled.then_some(Animation::Undo);
+    }
+
+    /// Plays what is on screen again, slowly. The user asked for it, so it plays even with animation off.
+    pub fn replay(&mut self, sequence: &EditSequence) {
+        self.stop();
+        self.rounds = Rounds::of(sequence, SLOW / 2);
+        match &self.rounds {
+            Some(rounds) => self.armed = Some(Animation::Edit(rounds.pace)),
+            None => self.motion = Some(Motion { start: self.now, length: SLOW, loads: None }),
+        }
+    }
+
+    /// New figures have taken the place of those that `were` on screen.
+    pub fn show(&mut self, were: Option<&Measurement>) {
+        let loads = |were: &Measurement| were.rows.iter().map(|row| (row.name.clone(), row.now)).collect();
+        self.motion = match self.armed.take() {
+            Some(Animation::Edit(length)) => Some(Motion { start: self.now, length, loads: None }),
+            Some(Animation::Undo) => {
+                were.map(|were| Motion { start: self.now, length: BRISK, loads: Some(loads(were)) })
+            }
+            None => None,
+        };
+        if let Some(rounds) = &mut self.rounds {
+            rounds.next_at = Some(self.now + rounds.pace + ROUND_PAUSE);
+        }
+    }
+
+    pub fn tick(&mut self, now: Duration, progress: f64, is_stale: bool) {
+        (self.now, self.progress) = (now, progress);
+        self.stale_since = is_stale.then(|| self.stale_since.unwrap_or(now));
+        self.motion.take_if(|motion| now >= motion.start + motion.length);
+        if let Some(rounds) = self.rounds.take_if(|rounds| rounds.next_at.is_some_and(|due| now >= due)) {
+            self.rounds = Rounds::at(rounds.cascade, rounds.start, rounds.index + 1, rounds.pace);
+            self.armed = self.rounds.as_ref().map(|rounds| Animation::Edit(rounds.pace));
+        }
+    }
+
+    pub fn is_playing(&self) -> bool {
+        self.motion.is_some() || self.rounds.is_some()
+    }
+
+    pub fn is_long_stale(&self) -> bool {
+        self.stale_since.is_some_and(|since| self.now >= since + PATIENCE)
+    }
+
+    /// The round of a cascade that is playing: its words, and its one edit.
+    pub fn round(&self) -> Option<(Sentence, &EditSequence)> {
+        self.rounds.as_ref().map(|rounds| (describe_round(&rounds.cascade, rounds.index), &rounds.sequence))
+    }
+
+    fn part_played(&self) -> f64 {
+        self.motion
+            .as_ref()
+            .map_or(1.0, |motion| self.now.saturating_sub(motion.start).div_duration_f64(motion.length).min(1.0))
+    }
+
+    /// How far the keys have flown, from 0 to 1.
+    pub fn flight(&self) -> f64 {
+        if self.motion.as_ref().is_some_and(|motion| motion.loads.is_some()) { 1.0 } else { self.part_played() }
+    }
+
+    /// The length of a bar at this moment, where `amount` reads it from a load.
+    pub fn glide(&self, row: &Row, amount: impl Fn(Load) -> u64) -> f64 {
+        let from = match self.motion.as_ref().and_then(|motion| motion.loads.as_ref()) {
+            Some(loads) => loads.get(&row.name).copied().unwrap_or_default(),
+            None => row.before,
+        };
+        let part = ease(self.part_played());
+        amount(from) as f64 * (1.0 - part) + amount(row.now) as f64 * part
+    }
+}
+
+impl Rounds {
+    /// The first round, if `sequence` is one cascade of several.
+    fn of(sequence: &EditSequence, pace: Duration) -> Option<Self> {
+        let [only] = &sequence.edits[..] else { return None };
+        Self::at(only.cascade.clone().filter(|cascade| cascade.rounds.len() > 1)?, sequence.start.clone(), 0, pace)
+    }
+
+    fn at(cascade: Arc<Cascade>, start: Arc<Scenario>, index: usize, pace: Duration) -> Option<Self> {
+        Some(Self { sequence: cascade.round(&start, index)?, cascade, start, index, pace, next_at: None })
+    }
+}
+
+/// Starts and ends gently.
+pub fn ease(part: f64) -> f64 {
+    part * part * (3.0 - 2.0 * part)
+}

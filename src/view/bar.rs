@@ -1,0 +1,97 @@
+//! Bars, along a line or standing side by side.
+
+use ratatui::{layout::Rect, style::Style, text::Span};
+
+use super::{
+    painter::Painter,
+    theme::{Background, Hue, Theme},
+};
+use crate::analysis::{Measurement, Metric, RowIndex};
+
+const LEFT_EIGHTHS: [char; 9] = [' ', '▏', '▎', '▍', '▌', '▋', '▊', '▉', '█'];
+const LOWER_EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
+/// Lengths as parts of the whole width.
+#[derive(Clone, Copy, Default)]
+pub struct Bar {
+    pub length: f64,
+    pub before: Option<f64>,
+    pub fair: Option<f64>,
+    pub cap: Option<f64>,
+}
+
+/// How many eighths of the `cell`th cell a bar of `cells` fills. Anything at all shows.
+fn eighths(cells: f64, cell: usize) -> usize {
+    (((cells - cell as f64) * 8.0).round().clamp(0.0, 8.0) as usize).max(usize::from(cell == 0 && cells > 0.0))
+}
+
+impl Bar {
+    pub fn of(length: f64) -> Self {
+        Self { length, ..Self::default() }
+    }
+
+    pub fn spans(self, width: usize, hue: Hue, theme: &Theme) -> Vec<Span<'static>> {
+        let cell_of = |part: f64| ((part * width as f64) as usize).min(width.saturating_sub(1));
+        let (fair, cap) = (self.fair.map(cell_of), self.cap.map(cell_of));
+        let before = self.before.unwrap_or(self.length) * width as f64;
+        let span = |cell| {
+            let filled = eighths(self.length * width as f64, cell);
+            let was_filled = eighths(before, cell) >= 4;
+            let is_new = filled > 0 && before > 0.0 && !was_filled && before + 0.25 < self.length * width as f64;
+            let body = if is_new { hue.fresh } else { hue.full };
+            let on_body = |off: Style| if filled >= 4 && !theme.is_ascii { body.reversed() } else { off };
+            let (glyph, style) = match filled {
+                _ if Some(cell) == cap => ('┃', on_body(theme.alarm())),
+                _ if Some(cell) == fair => ('│', on_body(Style::new())),
+                0 if was_filled => ('░', hue.full),
+                8 if is_new && !theme.has_shades() => (if theme.is_ascii { '▒' } else { '▓' }, body),
+                8 => ('█', theme.solid(body)),
+                _ => (LEFT_EIGHTHS[filled], body),
+            };
+            Span::styled(glyph.to_string(), style)
+        };
+        (0..width).map(span).collect()
+    }
+}
+
+/// A bar with its fair-share mark, as plain text.
+pub fn plain_bar(length: f64, fair: Option<f64>, width: usize) -> String {
+    let theme = Theme::new(Background::DARK, termprofile::TermProfile::NoColor, false);
+    Bar { fair, ..Bar::of(length) }.spans(width, Hue::default(), &theme).iter().map(|span| &*span.content).collect()
+}
+
+/// One upright bar for each of `rows`, as high as the node is full, with a line at the fair share.
+/// Where nodes outnumber columns, each column shows the fullest of several. `top` is the fullness at the top.
+pub fn profile(
+    painter: &mut Painter,
+    area: Rect,
+    measurement: &Measurement,
+    rows: &[RowIndex],
+    metric: Metric,
+    top: f64,
+) {
+    if rows.is_empty() || area.is_empty() {
+        return;
+    }
+    let (palette, height) = (painter.palette, f64::from(area.height));
+    let fullness = |row: RowIndex| measurement.fullness(&measurement.rows[row], metric).unwrap_or(0.0);
+    let pitch = (usize::from(area.width) / rows.len()).clamp(1, 4);
+    let columns = usize::from(area.width).min(rows.len() * pitch);
+    let left = area.x + (area.width - columns as u16) / 2;
+    let fair_level = ((height / top) as usize).min(usize::from(area.height) - 1);
+    for column in 0..columns {
+        let first = column * rows.len() / columns;
+        let group = &rows[first..((column + 1) * rows.len() / columns).max(first + 1)];
+        let row = group.iter().copied().max_by(|&a, &b| fullness(a).total_cmp(&fullness(b))).unwrap_or(rows[first]);
+        let is_gap = pitch > 1 && column % pitch == pitch - 1;
+        let style =
+            if rows.len() > columns { palette.theme.muted() } else { palette.row_hue(measurement, Some(row)).full };
+        for level in 0..usize::from(area.height) {
+            let (x, y) = (left + column as u16, area.bottom() - 1 - level as u16);
+            match if is_gap { 0 } else { eighths(fullness(row) / top * height, level) } {
+                0 if level == fair_level && area.height > 2 => painter.cell(x, y, '╌', palette.theme.faint()),
+                filled => painter.cell(x, y, LOWER_EIGHTHS[filled], style),
+            }
+        }
+    }
+}

@@ -1,0 +1,123 @@
+//! The main view: the ring on the left, and a stack of panes on the right.
+
+use ratatui::layout::Rect;
+
+use super::{
+    loads::Loads,
+    painter::Painter,
+    panels::{self, Panel},
+    ring::Ring,
+    text,
+    zoom::Strip,
+};
+use crate::{
+    analysis::Measurement,
+    edit::History,
+    explorer::{
+        figures::{Figures, Measured},
+        focus::Focus,
+        lesson_progress::LessonProgress,
+        playback::Playback,
+    },
+    scenario::printable,
+    wording,
+};
+
+pub struct Explore<'a> {
+    pub measured: &'a Measured,
+    pub figures: &'a Figures,
+    pub focus: &'a Focus,
+    pub playback: &'a Playback,
+    pub history: &'a History,
+    pub lesson: Option<&'a LessonProgress>,
+}
+
+impl Explore<'_> {
+    pub fn draw(&self, painter: &mut Painter, mut area: Rect) {
+        let (outcome, focus) = (&*self.measured.outcome, self.focus);
+        let measurement = &outcome.measurement;
+        let ring = Ring {
+            outcome,
+            selected: focus.selected_row(measurement),
+            is_on_change: focus.is_on_change,
+            lookup: focus.query.as_ref().and_then(|query| Some((query, self.figures.lookup(query)?.ok()?))),
+            zoom: focus.zoom,
+            flight: self.playback.flight(),
+        };
+        if let Some(zoom) = focus.zoom {
+            let (above, below) = text::split_bottom(area, Strip::HEIGHT.min(area.height * 2 / 3));
+            Strip { ring: &ring, zoom, window: self.figures.keys_under(zoom) }.draw(painter, below);
+            area = above;
+        }
+        let gap = if area.width < 100 { 2 } else { 3 };
+        // The ring can use only so much width for its height.
+        let side = (area.width * 9 / 20)
+            .min(area.width.saturating_sub(2 * area.height + 14))
+            .max(area.width * 9 / 25)
+            .clamp(32, 110);
+        let (left, right) = text::split_left(area, area.width - side.max(36.min(area.width * 10 / 21)) - gap, gap);
+        let title = printable(&measurement.scenario().title);
+        let title = if title.is_empty() || self.lesson.is_some() { "Ring" } else { &title };
+        let inside = painter.heading(left, title, &census(measurement));
+        ring.draw(painter, inside);
+
+        let loads = Loads { outcome, focus, playback: self.playback, selected: ring.selected };
+        let (palette, width) = (painter.palette, right.width);
+        let is_asking = self.lesson.is_some_and(|lesson| lesson.position.is_asking);
+        let panels = [
+            focus
+                .query
+                .as_ref()
+                .map(|query| panels::lookup(query, self.figures.lookup(query), measurement, palette, width)),
+            panels::movement(measurement, palette, width),
+            panels::spills(outcome, palette, width),
+            panels::hot_keys(outcome, palette, width),
+            (!is_asking && self.playback.round().is_none()).then(|| {
+                panels::alternatives(self.history, &self.figures.answers, measurement.natural_metric(), palette, width)
+            }),
+        ];
+        stack(painter, right, &loads, panels.into_iter().flatten().collect());
+    }
+}
+
+/// What the scene has, at several lengths.
+pub fn census(measurement: &Measurement) -> Vec<String> {
+    let parts = wording::census(measurement);
+    (1..=parts.len()).rev().map(|count| parts[..count].join(" · ")).collect()
+}
+
+/// Gives each panel its least height in order of importance, then lets the loads grow, and then the panels.
+fn stack(painter: &mut Painter, area: Rect, loads: &Loads, mut panels: Vec<Panel>) {
+    // A lookup is what the user asked for, so it comes first and takes its room even from the loads.
+    let for_lookup = panels.first().filter(|_| loads.focus.query.is_some()).map_or(0, |panel| panel.least + 2);
+    let all_loads = loads.height();
+    // A short list of loads is worth more whole than a second panel is.
+    let is_short = all_loads <= 15 && all_loads + 4 <= area.height;
+    let wanted = if is_short { all_loads } else { all_loads.min(area.height * 11 / 20) };
+    let least_for_loads = wanted.min(area.height.saturating_sub(for_lookup).max(4));
+    let mut spare = area.height.saturating_sub(least_for_loads);
+    let mut take = |wanted: u16, is_all_or_none: bool| {
+        let taken = if is_all_or_none && wanted > spare { 0 } else { wanted.min(spare) };
+        spare -= taken;
+        taken
+    };
+    // A panel also needs a heading, and a blank row above that.
+    let mut heights: Vec<u16> =
+        panels.iter().enumerate().map(|(place, panel)| take(panel.least + 2, place > 0 || for_lookup == 0)).collect();
+    // Loads that must scroll anyway can spare the panels a few more rows.
+    let (growth, most) =
+        if all_loads > area.height { (0, area.height / 5) } else { (all_loads - least_for_loads, area.height) };
+    let mut for_loads = least_for_loads + take(growth, false);
+    for (height, panel) in heights.iter_mut().zip(&panels).filter(|(height, _)| **height > 0) {
+        *height += take(((panel.lines.len() as u16).min(most) + 2).saturating_sub(*height), false);
+    }
+    for_loads += take(all_loads - for_loads, false);
+    for_loads += take(if area.height >= 26 { loads.rows_to_breathe() } else { 0 }, true);
+    let (top, mut rest) = text::split_top(area, for_loads);
+    loads.draw(painter, top);
+    for (panel, height) in panels.drain(..).zip(heights).filter(|(_, height)| *height > 2) {
+        let own;
+        (own, rest) = text::split_top(rest, height);
+        panel.draw(painter, text::split_top(own, 1).1);
+    }
+}

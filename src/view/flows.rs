@@ -1,0 +1,124 @@
+//! The Flows view: the heat matrix, the history of edits, and the keys that moved.
+
+use ratatui::{
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+};
+
+use super::{
+    matrix,
+    painter::Painter,
+    text::{self, pad_right},
+    theme::BOLD,
+};
+use crate::{
+    analysis::Measurement,
+    edit::History,
+    explorer::{
+        answers::Answers,
+        figures::Measured,
+        focus::Focus,
+        tasks::{ListMovedKeys, MeasureStep, StepFigures},
+    },
+    wording::{
+        self,
+        numbers::{grouped, percent, times},
+    },
+};
+
+pub struct Flows<'a> {
+    pub measured: &'a Measured,
+    pub answers: &'a Answers,
+    pub focus: &'a Focus,
+    pub history: &'a History,
+}
+
+impl Flows<'_> {
+    pub fn draw(&self, painter: &mut Painter, area: Rect) {
+        let measurement = &self.measured.outcome.measurement;
+        let side = (area.width * 9 / 25).clamp(31, 64).min(area.width / 2);
+        let (left, right) = text::split_left(area, area.width - side - 3, 3);
+        let steps = self.history.present() as u16 + 1;
+        let (history, keys) = text::split_top(right, steps.saturating_add(2).min(right.height / 2));
+        self.draw_history(painter, text::split_bottom(history, 1).0);
+
+        let movement = measurement.movement.as_ref().filter(|movement| movement.moved > 0);
+        let notes = movement.map_or(Vec::new(), |movement| {
+            let moved =
+                format!("{} · {}", wording::copies(measurement, movement.moved), percent(movement.moved_share()));
+            let ideal = format!("{moved} · ideal {}", percent(movement.ideal_share()));
+            vec![format!("{} · {ideal}", wording::difference::headline(&measurement.change.difference())), ideal, moved]
+        });
+        let inside = painter.heading(left, "Who gave to whom", &notes);
+        let Some(movement) = movement else {
+            let why = if measurement.movement.is_some() {
+                "Nothing moved."
+            } else {
+                "Nothing has moved yet. Press a to add a node."
+            };
+            return painter.line(inside, inside.height / 2, Line::from(painter.palette.muted(why)).centered());
+        };
+        matrix::draw(painter, inside, measurement, movement);
+        self.draw_moved_keys(painter, keys, movement.moved);
+    }
+
+    fn draw_history(&self, painter: &mut Painter, area: Rect) {
+        let (palette, history) = (painter.palette, self.history);
+        let list = painter.heading(area, "History", &["moved fullest".into()]);
+        let cursor = history.present().saturating_sub(self.focus.steps_back);
+        for (step, row) in text::window(history.present() + 1, cursor, list.height.into()).zip(0..) {
+            let figures = match self.answers.output(&history.edit_before(step), &MeasureStep(step)) {
+                Some(StepFigures { moved_share, peak }) => {
+                    format!("{:>7}{:>8}", if step == 0 { String::new() } else { percent(*moved_share) }, times(*peak))
+                }
+                _ => format!("{:>15}", "…"),
+            };
+            let is_baseline = history.baseline() == Some(step);
+            let is_measured = history.baseline().is_some_and(|baseline| step > baseline);
+            let edit = history.applied(step).map_or("start".into(), |applied| applied.edit.to_string());
+            let room = usize::from(list.width).saturating_sub(17);
+            let edit = text::clip(&if is_baseline { format!("from {edit}") } else { edit }, room);
+            let style = if step == cursor { BOLD.reversed() } else { Style::new() };
+            let marker = Span::styled(
+                if is_baseline {
+                    "▼ "
+                } else if is_measured {
+                    "│ "
+                } else {
+                    "  "
+                },
+                palette.theme.accent().full,
+            );
+            painter.line(list, row, vec![marker, Span::styled(pad_right(&edit, room), style), figures.into()]);
+        }
+    }
+
+    fn draw_moved_keys(&self, painter: &mut Painter, area: Rect, total: u64) {
+        let (palette, measurement): (_, &Measurement) = (painter.palette, &self.measured.outcome.measurement);
+        let Some(keys) = self.answers.output(&self.measured.sequence, &ListMovedKeys) else {
+            painter.heading(area, "Moved keys", &["…".into()]);
+            return;
+        };
+        let room = usize::from(area.height.saturating_sub(1));
+        let first = self.focus.moved_keys_scroll.min(keys.len().saturating_sub(room));
+        let visible = &keys[first..keys.len().min(first + room)];
+        let place = format!("{}–{} of {}", first + 1, first + visible.len(), grouped(total));
+        let list = painter.heading(area, "Moved keys", &[place]);
+        let most = usize::from(list.width).saturating_sub(4) / 3;
+        let from_width = text::widest(visible.iter().map(|key| wording::holder(measurement, key.from))).min(most);
+        let to_width = text::widest(visible.iter().map(|key| wording::holder(measurement, key.to))).min(most);
+        let key_width = usize::from(list.width).saturating_sub(from_width + to_width + 4);
+        let key_width = key_width.min(text::widest(keys.iter().map(|key| &key.name)) + 2);
+        let line = |key: &crate::analysis::MovedKey| {
+            let name = pad_right(&text::shorten(&key.name, key_width), key_width + 1);
+            Line::from(vec![
+                name.into(),
+                palette.row_name(measurement, key.from, from_width),
+                palette.muted(" → "),
+                palette.row_name(measurement, key.to, to_width),
+            ])
+        };
+        painter.lines(list, visible.iter().map(line));
+    }
+}

@@ -1,0 +1,336 @@
+//! A bar for each node.
+
+use ratatui::{
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+};
+
+use super::{
+    bar::{self, Bar},
+    painter::{Painter, Palette},
+    ring::MOST_NAMED_KEYS,
+    text::{self, pad_left, pad_right},
+    theme::BOLD,
+};
+use crate::{
+    analysis::{Measurement, Metric, Outcome, Presence, Row, RowIndex, part},
+    explorer::{focus::Focus, playback::Playback, screen_map::Target},
+    scenario::{Decimal, Zone},
+    wording::{
+        self,
+        numbers::{change, grouped, percent, times},
+    },
+};
+
+pub struct Loads<'a> {
+    pub outcome: &'a Outcome,
+    pub focus: &'a Focus,
+    pub playback: &'a Playback,
+    pub selected: Option<RowIndex>,
+}
+
+/// One line of the list.
+enum Item {
+    Zone(Zone),
+    Node(RowIndex),
+    /// The names of a node's keys, or of the unplaced ones.
+    Keys(Option<RowIndex>),
+    Unplaced,
+}
+
+/// The width of each column; 0 for one that is left out.
+struct Columns {
+    /// Of them all.
+    width: usize,
+    tag: usize,
+    name: usize,
+    weight: usize,
+    bar: usize,
+    count: usize,
+    bytes: usize,
+    fullness: usize,
+    change: usize,
+    /// The load at the end of the bar column.
+    scale: f64,
+}
+
+/// The heading, the column names and the legend.
+const FRAME: u16 = 3;
+
+impl Loads<'_> {
+    fn measurement(&self) -> &Measurement {
+        &self.outcome.measurement
+    }
+
+    fn metric(&self) -> Metric {
+        self.focus.metric(self.measurement())
+    }
+
+    fn names_keys(&self) -> bool {
+        (1..=MOST_NAMED_KEYS as u64).contains(&self.measurement().keys) && self.measurement().rows.len() <= 12
+    }
+
+    fn items(&self, with_keys: bool) -> Vec<Item> {
+        let measurement = self.measurement();
+        let mut zones = measurement.scenario().zones().into_iter().filter(|_| !self.focus.fullest_first).peekable();
+        let mut items = Vec::new();
+        for row in self.focus.row_order(measurement) {
+            items.extend(zones.next_if(|zone| zone.members.iter().any(|member| member.get() == row)).map(Item::Zone));
+            items.push(Item::Node(row));
+            items.extend((with_keys && measurement.rows[row].now.keys > 0).then_some(Item::Keys(Some(row))));
+        }
+        if measurement.unplaced() > 0 {
+            items.push(Item::Unplaced);
+            items.extend(with_keys.then_some(Item::Keys(None)));
+        }
+        items
+    }
+
+    /// The rows that it takes to show everything.
+    pub fn height(&self) -> u16 {
+        self.items(self.names_keys()).len() as u16 + FRAME
+    }
+
+    /// The further rows that it takes to set the bars apart.
+    pub fn rows_to_breathe(&self) -> u16 {
+        if self.names_keys() { 0 } else { self.height() - FRAME }
+    }
+
+    pub fn draw(&self, painter: &mut Painter, area: Rect) {
+        let (measurement, metric) = (self.measurement(), self.metric());
+        let peak =
+            measurement.peak(metric).map(|peak| format!("{} {}", wording::superlative(metric), times(Some(peak))));
+        let notes = peak.map_or(Vec::new(), |peak| vec![format!("{peak} its fair share"), peak]);
+        let mut list = painter.heading(area, "Load", &notes);
+        let items = self.items(self.names_keys() && self.height() <= area.height);
+        let columns = self.columns(painter.palette, area.width.into());
+        let scrolls = items.len() as u16 + FRAME > area.height;
+        if scrolls && measurement.rows.len() > 40 && area.height >= 10 {
+            let overview;
+            (overview, list) = text::split_top(list, if area.height >= 18 { 3 } else { 2 });
+            let ranked = Focus { fullest_first: true, ..self.focus.clone() }.row_order(measurement);
+            let (label, chart) = text::split_left(overview, 9, 1);
+            painter.lines(label, ["all nodes", "by load"].map(|words| painter.palette.muted(words).into()));
+            bar::profile(painter, chart, measurement, &ranked, metric, measurement.peak(metric).unwrap_or(1.0));
+        }
+        if list.height >= 3 {
+            painter.line(list, 0, self.column_names(painter.palette, &columns));
+            list = text::split_top(list, 1).1;
+        }
+        let (list, legend) = text::split_bottom(list, u16::from(list.height > 3 || items.len() < list.height.into()));
+        let pitch = if usize::from(list.height) >= 2 * items.len() { 2 } else { 1 };
+        let cursor = items.iter().position(|item| matches!(item, Item::Node(row) if Some(*row) == self.selected));
+        let visible = text::window(items.len(), cursor.unwrap_or(0), list.height.into());
+        for (item, row) in items[visible.clone()].iter().zip((0..).step_by(pitch)) {
+            painter.line(list, row, self.line(item, painter.palette, &columns));
+            if let Item::Node(node) = item {
+                painter.targets.push((text::row_of(list, row), Target::Node(measurement.rows[*node].name.clone())));
+                let marker = if Some(*node) == self.selected { '›' } else { ' ' };
+                painter.cell(list.x - 1, list.y + row, marker, BOLD);
+            }
+        }
+        let hidden = |items: &[Item]| items.iter().filter(|item| matches!(item, Item::Node(_))).count() as u64;
+        let (above, below) = (hidden(&items[..visible.start]), hidden(&items[visible.end..]));
+        let more = [('↑', above), ('↓', below)].into_iter().filter(|(_, count)| *count > 0);
+        let more: Vec<String> = more.map(|(arrow, count)| format!("{arrow}{} ", grouped(count))).collect();
+        painter.line(legend, 0, self.legend(painter.palette, more.concat(), &columns));
+    }
+
+    fn cap(&self, row: &Row) -> Option<u64> {
+        let (layout, metric) = (&self.measurement().layout, self.metric());
+        let counts_alike = match metric {
+            Metric::Requests => layout.caps_requests() || self.measurement().has_even_requests,
+            _ => {
+                (!layout.caps_requests() || self.measurement().has_even_requests)
+                    && (metric == Metric::Keys || layout.copies() == 1)
+            }
+        };
+        row.cap.filter(|_| counts_alike)
+    }
+
+    fn fair(&self, row: &Row) -> f64 {
+        row.fair_share * self.metric().of(self.measurement().placed) as f64
+    }
+
+    /// For where the counts have given way, so that a row keeps to one unit.
+    fn change_in_bytes(&self, row: &Row) -> String {
+        let [before, now] = [row.before, row.now].map(|load| self.metric().of(load));
+        match wording::size(self.measurement(), now.abs_diff(before)).filter(|_| now != before) {
+            Some(bytes) => format!("{}{bytes}", if now > before { '+' } else { '-' }),
+            None => change(before, now),
+        }
+    }
+
+    fn columns(&self, palette: Palette, width: usize) -> Columns {
+        let (measurement, metric) = (self.measurement(), self.metric());
+        let rows = &measurement.rows;
+        let most = |amount: &dyn Fn(&Row) -> u64| rows.iter().map(amount).max().unwrap_or(0);
+        let largest = most(&|row| metric.of(row.now).max(metric.of(row.before)).max(self.fair(row).ceil() as u64));
+        // A cap far beyond every load would squash the bars for nothing.
+        let scale = largest.max(most(&|row| self.cap(row).filter(|&cap| cap <= 3 * largest).unwrap_or(0))).max(1);
+        let swing = most(&|row| metric.of(row.now).abs_diff(metric.of(row.before)));
+        let has_absent = rows.iter().any(|row| row.presence != Presence::Live);
+        let weights = measurement.nodes().map(|(node, _)| node.weight.to_string());
+        let longest_name = text::widest(rows.iter().map(|row| row.name.to_string()));
+        let mut columns = Columns {
+            width,
+            tag: text::widest(rows.iter().map(|row| palette.tag(&row.name))) + 1,
+            name: longest_name.max(if measurement.unplaced() > 0 { 8 } else { 0 }),
+            weight: text::widest(weights).max(if has_absent { 4 } else { 1 }).min(7) + 1,
+            bar: 0,
+            count: grouped(largest.max(measurement.unplaced())).len().max(3) + 1,
+            bytes: if measurement.scenario().data_size.is_some() && metric != Metric::Requests {
+                text::widest(rows.iter().filter_map(|row| wording::size(measurement, metric.of(row.now)))) + 1
+            } else {
+                0
+            },
+            fullness: 7,
+            change: if measurement.movement.is_some() {
+                (grouped(swing).len() + 2).max(if width < 44 { 4 } else { 7 })
+            } else {
+                0
+            },
+            scale: scale as f64 * 1.001,
+        };
+        let taken = |it: &Columns| it.tag + it.name + it.weight + 1 + it.count + it.bytes + it.fullness + it.change;
+        // Columns give way in order of how little they tell, and the names last.
+        let leaves = |columns: &Columns, bar: usize| taken(columns) + bar <= width;
+        if !leaves(&columns, 20) {
+            columns.fullness = 0;
+        }
+        if !leaves(&columns, 11) && columns.bytes > 0 {
+            columns.count = 0;
+            if columns.change > 0 {
+                columns.change = text::widest(rows.iter().map(|row| self.change_in_bytes(row))).max(6) + 1;
+            }
+        }
+        if !leaves(&columns, 11) && !has_absent && measurement.nodes().all(|(node, _)| node.weight == Decimal::ONE) {
+            columns.weight = 0;
+        }
+        let names_fit_untagged = taken(&columns) - columns.tag + 8 <= width;
+        let names_hold_tags = || rows.iter().all(|row| row.name.as_str().contains(palette.tag(&row.name)));
+        if !leaves(&columns, 11) && names_fit_untagged && names_hold_tags() {
+            columns.tag = 0;
+        }
+        columns.name -= (taken(&columns) + 8).saturating_sub(width).min(columns.name.saturating_sub(7));
+        Columns { bar: width.saturating_sub(taken(&columns)), ..columns }
+    }
+
+    fn column_names(&self, palette: Palette, columns: &Columns) -> Line<'static> {
+        let named = |name: &str, width: usize| if width == 0 { String::new() } else { pad_left(name, width) };
+        let lead = columns.tag + columns.name + columns.weight;
+        let weight = pad_left(if columns.weight > 0 { "weight" } else { "" }, lead);
+        let rest = (lead + 1 + columns.bar + columns.count).saturating_sub(weight.len());
+        let headings = [
+            weight,
+            pad_left(if columns.count > 0 { wording::noun(self.metric()) } else { "" }, rest),
+            named("data", columns.bytes),
+            named("÷ fair", columns.fullness),
+            named(if columns.change < 7 { "+/-" } else { "change" }, columns.change),
+        ];
+        palette.muted(headings.concat()).into()
+    }
+
+    fn legend(&self, palette: Palette, mut legend: String, columns: &Columns) -> Line<'static> {
+        let (rows, width) = (&self.measurement().rows, columns.width);
+        let has_cap = rows.iter().any(|row| self.cap(row).is_some());
+        let has_shrunk = rows.iter().any(|row| self.metric().of(row.now) < self.metric().of(row.before));
+        let fair = if width < 44 && (has_cap || !legend.is_empty()) { "│ fair" } else { "│ fair share" };
+        let keys = [Some(fair), has_cap.then_some("┃ cap"), has_shrunk.then_some("░ before")];
+        let keys = keys.into_iter().flatten().collect::<Vec<_>>().join("  ");
+        let indent = (columns.tag + columns.name + columns.weight + 1).min(width.saturating_sub(text::width(&keys)));
+        legend = pad_right(&legend, indent) + &keys;
+        palette.muted(legend).into()
+    }
+
+    fn line(&self, item: &Item, palette: Palette, columns: &Columns) -> Line<'static> {
+        let (measurement, metric) = (self.measurement(), self.metric());
+        match item {
+            Item::Node(row) => self.node_line(*row, palette, columns),
+            Item::Zone(zone) => {
+                let rows = || zone.members.iter().map(|member| &measurement.rows[member.get()]);
+                let held = part(rows().map(|row| metric.of(row.now)).sum(), metric.of(measurement.placed));
+                let shares = format!(" {}, fair {}", percent(held), percent(rows().map(|row| row.fair_share).sum()));
+                let room = columns.width.saturating_sub(shares.len());
+                let verb = if text::width(&zone.label) + 6 <= room { " holds" } else { "" };
+                vec![Span::styled(text::shorten(&zone.label, room), BOLD), palette.muted(format!("{verb}{shares}"))]
+                    .into()
+            }
+            Item::Keys(owner) => {
+                let style = palette.row_hue(measurement, *owner).full;
+                let key = |dot: &crate::analysis::SampledKey| {
+                    let style = if dot.first_move.is_some() { style.bold().underlined() } else { style };
+                    [Span::styled(text::shorten(&dot.name, 12), style), " ".into()]
+                };
+                let keys: Vec<Span> =
+                    self.outcome.sample.iter().filter(|dot| dot.owner == *owner).flat_map(key).collect();
+                let room = columns.bar + columns.count + columns.change + columns.fullness + columns.bytes;
+                let overflow = keys.iter().map(Span::width).sum::<usize>().saturating_sub(room + 1);
+                let indent = (columns.tag + columns.name + columns.weight + 1).saturating_sub(overflow);
+                std::iter::once(" ".repeat(indent).into()).chain(keys).collect()
+            }
+            Item::Unplaced => {
+                let lead =
+                    pad_right(&pad_left("unplaced", columns.tag + 8), columns.tag + columns.name + columns.weight + 1);
+                let bar = Bar::of((measurement.unplaced() as f64 / columns.scale).min(1.0));
+                let count = pad_left(&grouped(measurement.unplaced()), columns.count);
+                let bar = bar.spans(columns.bar, palette.row_hue(measurement, None), palette.theme);
+                Line::from([vec![lead.into()], bar, vec![count.into()]].concat()).style(palette.theme.alarm())
+            }
+        }
+    }
+
+    fn node_line(&self, index: RowIndex, palette: Palette, columns: &Columns) -> Line<'static> {
+        let (measurement, metric) = (self.measurement(), self.metric());
+        let row = &measurement.rows[index];
+        let (hue, now, before) = (palette.hue(&row.name), metric.of(row.now), metric.of(row.before));
+        let (name_style, state) = match row.presence {
+            Presence::Removed => (palette.theme.muted().crossed_out(), palette.muted(pad_left("gone", columns.weight))),
+            Presence::Down => {
+                (palette.theme.alarm(), Span::styled(pad_left("down", columns.weight), palette.theme.alarm()))
+            }
+            Presence::Live | Presence::Drained => {
+                let weight = text::clip(
+                    &measurement.scenario().nodes[index].weight.to_string(),
+                    columns.weight.saturating_sub(1),
+                );
+                (
+                    if columns.tag == 0 { hue.full } else { Style::new() },
+                    palette.muted(pad_left(&weight, columns.weight)),
+                )
+            }
+        };
+        let name = palette.shorten(&row.name.to_string(), columns.name);
+        let mut spans = vec![
+            Span::styled(
+                pad_right(if columns.tag > 0 { palette.tag(&row.name) } else { "" }, columns.tag),
+                hue.full.bold(),
+            ),
+            Span::styled(
+                name.clone(),
+                if Some(index) == self.selected { name_style.bold().reversed() } else { name_style },
+            ),
+            " ".repeat(columns.name.saturating_sub(text::width(&name))).into(),
+            state,
+            " ".into(),
+        ];
+        let bar = Bar {
+            length: self.playback.glide(row, |load| metric.of(load)) / columns.scale,
+            before: Some(before as f64 / columns.scale),
+            fair: (row.fair_share > 0.0 && measurement.placed.keys > 0).then(|| self.fair(row) / columns.scale),
+            cap: self.cap(row).map(|cap| cap as f64 / columns.scale).filter(|&cap| cap <= 1.0),
+        };
+        spans.extend(bar.spans(columns.bar, hue, palette.theme));
+        let change = if columns.count == 0 { self.change_in_bytes(row) } else { change(before, now) };
+        let figures = [
+            (columns.count, grouped(now), Style::new()),
+            (columns.bytes, wording::size(measurement, now).unwrap_or_default(), Style::new()),
+            (columns.fullness, times(measurement.fullness(row, metric)), palette.theme.muted()),
+            (columns.change, change, if now == before { palette.theme.muted() } else { BOLD }),
+        ];
+        let shown = figures.into_iter().filter(|(width, ..)| *width > 0);
+        spans.extend(shown.map(|(width, figure, style)| Span::styled(pad_left(&figure, width), style)));
+        spans.into()
+    }
+}

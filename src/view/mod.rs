@@ -1,0 +1,29 @@
+//! Drawing the explorer: a file for each pane. It only reads the state, and does nothing per key.
+//!
+//! `screen.rs` lays the frame out, and lends each pane the parts of the state that it draws.
+
+mod ascii;
+mod bar;
+mod caption;
+mod chrome;
+mod compare;
+mod dialogs;
+mod dots;
+mod explore;
+pub mod export;
+mod flows;
+mod loads;
+mod matrix;
+mod painter;
+mod panels;
+mod ring;
+mod screen;
+mod sweep;
+mod text;
+mod theme;
+mod zoom;
+
+pub use bar::plain_bar;
+pub use screen::{Frame, Screen};
+pub use text::{pad_left, pad_right};
+pub use theme::{Background, Theme};

@@ -1,0 +1,129 @@
+//! What every pane draws with.
+
+use ratatui::{
+    buffer::Buffer,
+    layout::{Position, Rect},
+    style::{Color, Style},
+    text::{Line, Span},
+    widgets::Widget,
+};
+
+use super::{
+    text,
+    theme::{BOLD, Hue, Theme},
+};
+use crate::{
+    analysis::{Measurement, RowIndex},
+    explorer::{badges::Badges, screen_map::Target},
+    scenario::Name,
+    wording,
+};
+
+/// The styles of roles and of nodes.
+#[derive(Clone, Copy)]
+pub struct Palette<'a> {
+    pub theme: &'a Theme,
+    pub badges: &'a Badges,
+}
+
+impl<'a> Palette<'a> {
+    pub fn hue(self, name: &Name) -> Hue {
+        self.theme.node(self.badges.get(name).hue)
+    }
+
+    /// For one end of a move; `None` is unplaced.
+    pub fn row_hue(self, measurement: &Measurement, row: Option<RowIndex>) -> Hue {
+        let alarm = self.theme.alarm();
+        row.map_or(Hue { full: alarm, dim: alarm, fresh: alarm }, |row| self.hue(&measurement.rows[row].name))
+    }
+
+    pub fn tag(self, name: &Name) -> &'a str {
+        &self.badges.get(name).tag
+    }
+
+    /// The node's tag on its colour.
+    pub fn badge(self, name: &Name) -> Span<'static> {
+        Span::styled(format!(" {} ", self.tag(name)), self.hue(name).full.reversed().bold())
+    }
+
+    /// A node's name within `cells`. What all names end in is the first to go.
+    pub fn shorten(self, name: &str, cells: usize) -> String {
+        match self.badges.stem(name).filter(|_| text::width(name) > cells) {
+            Some(stem) if text::width(stem) < cells => format!("{stem}…"),
+            stem => text::shorten(stem.unwrap_or(name), cells),
+        }
+    }
+
+    /// The name at one end of a move, in its colour and exactly `width` wide.
+    pub fn row_name(self, measurement: &Measurement, row: Option<RowIndex>, width: usize) -> Span<'static> {
+        Span::styled(
+            text::pad_right(&self.shorten(&wording::holder(measurement, row), width), width),
+            self.row_hue(measurement, row).full,
+        )
+    }
+
+    pub fn muted(self, text: impl Into<String>) -> Span<'static> {
+        Span::styled(text.into(), self.theme.muted())
+    }
+}
+
+/// A buffer that clips whatever is drawn, and remembers what can be clicked.
+pub struct Painter<'a> {
+    buffer: &'a mut Buffer,
+    pub palette: Palette<'a>,
+    pub targets: Vec<(Rect, Target)>,
+}
+
+impl<'a> Painter<'a> {
+    pub fn new(buffer: &'a mut Buffer, palette: Palette<'a>) -> Self {
+        Self { buffer, palette, targets: Vec::new() }
+    }
+
+    /// The same buffer, with other nodes.
+    pub fn with_badges<'b>(&'b mut self, badges: &'b Badges) -> Painter<'b> {
+        Painter::new(self.buffer, Palette { theme: self.palette.theme, badges })
+    }
+
+    pub fn line<'b>(&mut self, area: Rect, row: u16, line: impl Into<Line<'b>>) {
+        if row < area.height {
+            line.into().render(text::row_of(area, row), self.buffer);
+        }
+    }
+
+    pub fn lines<'b>(&mut self, area: Rect, lines: impl IntoIterator<Item = Line<'b>>) {
+        for (row, line) in (0..area.height).zip(lines) {
+            self.line(area, row, line);
+        }
+    }
+
+    /// Replaces one cell, style and all.
+    pub fn cell(&mut self, x: u16, y: u16, glyph: char, style: Style) {
+        if let Some(cell) = self.buffer.cell_mut((x, y)) {
+            cell.reset();
+            cell.set_char(glyph).set_style(if glyph == '█' { self.palette.theme.solid(style) } else { style });
+        }
+    }
+
+    /// Lays a background under one cell. A glyph with a colour of its own keeps it.
+    pub fn tint(&mut self, cell: Position, style: Style) {
+        if let Some(cell) = self.buffer.cell_mut(cell) {
+            cell.set_style(if cell.fg == Color::Reset { style } else { style.fg(cell.fg) });
+        }
+    }
+
+    /// Draws a pane's heading, with the first of `notes` that fits, and returns the room below it.
+    pub fn heading(&mut self, area: Rect, title: &str, notes: &[String]) -> Rect {
+        let title = text::clip(title, area.width.into());
+        let room = usize::from(area.width).saturating_sub(text::width(&title) + 1);
+        let note = notes.iter().find(|note| text::width(note) + 3 <= room).filter(|note| !note.is_empty());
+        let note = note.map_or(String::new(), |note| format!(" {note}"));
+        let rule = Span::styled("─".repeat(room - text::width(&note)), self.palette.theme.faint());
+        self.line(area, 0, vec![Span::styled(title, BOLD), " ".into(), rule, self.palette.muted(note)]);
+        text::split_top(area, 1).1
+    }
+
+    /// Marks `area` as out of date.
+    pub fn fade(&mut self, area: Rect) {
+        self.buffer.set_style(area, self.palette.theme.faint().bg(Color::Reset));
+    }
+}

@@ -1,0 +1,229 @@
+//! The short lists under the bars: a lookup's steps, movement, spills, hot keys and the other strategies.
+
+use ratatui::{
+    layout::Rect,
+    style::Style,
+    text::{Line, Span},
+};
+
+use super::{
+    bar::Bar,
+    painter::{Painter, Palette},
+    text::{self, pad_left, pad_right},
+    theme::{BOLD, Hue},
+};
+use crate::{
+    analysis::{Flow, Lookup, Measurement, Metric, Outcome, Query, part},
+    edit::History,
+    explorer::{
+        answers::{Answers, Freshness},
+        tasks::MeasureUnder,
+    },
+    scenario::{Error, NodeIndex, Result, Strategy},
+    wording::{
+        self,
+        lookup::Role,
+        numbers::{counted, grouped, percent, times},
+    },
+};
+
+/// More flows than this are for the Flows view.
+const MOST_FLOWS: usize = 12;
+
+pub struct Panel {
+    title: String,
+    notes: Vec<String>,
+    pub lines: Vec<Line<'static>>,
+    /// The fewest lines that are worth showing.
+    pub least: u16,
+    /// How many lines there would be if all were listed.
+    total: usize,
+}
+
+impl Panel {
+    fn new(title: impl Into<String>, notes: Vec<String>, lines: Vec<Line<'static>>) -> Self {
+        Self { title: title.into(), notes, least: lines.len() as u16, total: lines.len(), lines }
+    }
+
+    pub fn draw(mut self, painter: &mut Painter, area: Rect) {
+        let area = painter.heading(area, &self.title, &self.notes);
+        let room = usize::from(area.height).min(self.lines.len());
+        if self.total > room && room > 1 {
+            self.lines[room - 1] =
+                painter.palette.muted(format!("and {} more", grouped((self.total - room + 1) as u64))).into();
+        }
+        painter.lines(area, self.lines);
+    }
+}
+
+pub fn lookup(
+    query: &Query,
+    answer: Option<Result<&Lookup, &Error>>,
+    measurement: &Measurement,
+    palette: Palette,
+    width: u16,
+) -> Panel {
+    const VERB_WIDTH: usize = 7;
+    let mut lines = Vec::new();
+    let mut add = |verb: &str, words: &str, style: Style| {
+        for (place, words) in text::wrap(words, width.saturating_sub(VERB_WIDTH as u16)).into_iter().enumerate() {
+            let verb = palette.muted(pad_right(if place == 0 { verb } else { "" }, VERB_WIDTH));
+            lines.push(Line::from(vec![verb, Span::styled(words, style)]));
+        }
+    };
+    match answer {
+        Some(Ok(lookup)) => {
+            for line in wording::lookup::describe(query, lookup, measurement.scenario(), &measurement.layout) {
+                let style = match line.role {
+                    Role::Step => Style::new(),
+                    Role::Holder(node) => palette.row_hue(measurement, node.map(NodeIndex::get)).full.bold(),
+                };
+                add(line.label, &line.text, style);
+            }
+        }
+        Some(Err(error)) => add("", &error.to_string(), palette.theme.alarm()),
+        _ => add("", "…", palette.theme.muted()),
+    }
+    Panel::new(
+        format!("Find {}", text::shorten(&query.to_string(), usize::from(width) - 6)),
+        vec!["Esc closes".into()],
+        lines,
+    )
+}
+
+pub fn movement(measurement: &Measurement, palette: Palette, width: u16) -> Option<Panel> {
+    let movement = measurement.movement.as_ref().filter(|movement| movement.moved > 0)?;
+    let (moved, ideal) = (wording::copies(measurement, movement.moved), grouped(movement.ideal.round() as u64));
+    let bytes = wording::size(measurement, movement.moved).map_or(String::new(), |bytes| format!(" · {bytes}"));
+    let ideal = if movement.has_ideal() { format!(" · ideal {ideal}") } else { String::new() };
+    let notes = vec![format!("{moved}{bytes}{ideal}"), format!("{moved}{bytes}"), moved];
+    Some(flow_list("Moved", notes, &movement.flows, measurement, palette, width))
+}
+
+pub fn spills(outcome: &Outcome, palette: Palette, width: u16) -> Option<Panel> {
+    let spilled = counted(Some(outcome.spilled()).filter(|&spilled| spilled > 0)?, "key");
+    let notes = vec![format!("{spilled} passed a full node"), spilled];
+    if outcome.sample.len() > super::ring::MOST_NAMED_KEYS {
+        return Some(flow_list("Spilled", notes, &outcome.spills, &outcome.measurement, palette, width));
+    }
+    let measurement = &outcome.measurement;
+    let name = |row| {
+        Span::styled(palette.shorten(&wording::holder(measurement, row), 12), palette.row_hue(measurement, row).full)
+    };
+    let lines = outcome.sample.iter().filter(|dot| dot.spilled_from.is_some()).map(|dot| {
+        let key = Span::styled(text::shorten(&dot.name, 10), BOLD);
+        Line::from(vec![key, palette.muted(" passed "), name(dot.spilled_from), palette.muted(" → "), name(dot.owner)])
+    });
+    let panel = Panel::new("Spilled", notes, lines.collect());
+    Some(Panel { least: panel.least.min(2), ..panel })
+}
+
+fn flow_list(
+    title: &str,
+    notes: Vec<String>,
+    flows: &[Flow],
+    measurement: &Measurement,
+    palette: Palette,
+    width: u16,
+) -> Panel {
+    let listed = &flows[..flows.len().min(MOST_FLOWS)];
+    let largest = listed.first().map_or(1, |flow| flow.keys());
+    let count_width = grouped(largest).len() + 1;
+    let most_for_a_name = usize::from(width).saturating_sub(count_width + 9) / 2;
+    let [from_width, to_width] = [Flow::from, Flow::to].map(|end| {
+        text::widest(listed.iter().map(|&flow| wording::holder(measurement, end(flow)))).min(most_for_a_name)
+    });
+    let bar_width = usize::from(width).saturating_sub(from_width + to_width + count_width + 4);
+    let line = |flow: &Flow| {
+        let ends = vec![
+            palette.row_name(measurement, flow.from(), from_width),
+            palette.muted(" → "),
+            palette.row_name(measurement, flow.to(), to_width),
+            " ".into(),
+        ];
+        let bar = Bar::of(part(flow.keys(), largest)).spans(
+            bar_width,
+            palette.row_hue(measurement, flow.from().or(flow.to())),
+            palette.theme,
+        );
+        Line::from([ends, bar, vec![pad_left(&grouped(flow.keys()), count_width).into()]].concat())
+    };
+    let panel = Panel::new(title, notes, listed.iter().map(line).collect());
+    Panel { least: panel.least.min(2), total: flows.len(), ..panel }
+}
+
+pub fn hot_keys(outcome: &Outcome, palette: Palette, width: u16) -> Option<Panel> {
+    let measurement = &outcome.measurement;
+    let hottest = outcome.hot_keys.first()?.requests;
+    let most = (usize::from(width) - 15) / 2;
+    let key_width = text::widest(outcome.hot_keys.iter().map(|hot| &hot.key.name)).min(most);
+    let owner_width =
+        text::widest(outcome.hot_keys.iter().map(|hot| wording::holder(measurement, hot.key.owner))).min(most);
+    let line = |hot: &crate::analysis::HotKey| {
+        let hue = palette.row_hue(measurement, hot.key.owner);
+        let key = format!("{} ", pad_right(&text::shorten(&hot.key.name, key_width), key_width));
+        let names = vec![
+            Span::styled("★ ", hue.full),
+            key.into(),
+            palette.row_name(measurement, hot.key.owner, owner_width),
+            " ".into(),
+        ];
+        let bar = Bar::of(part(hot.requests, hottest)).spans(
+            usize::from(width) - key_width - owner_width - 11,
+            hue,
+            palette.theme,
+        );
+        Line::from([names, bar, vec![pad_left(&percent(part(hot.requests, measurement.requests)), 7).into()]].concat())
+    };
+    let notes = vec![format!("of {}", counted(measurement.requests, "request"))];
+    let panel = Panel::new("Hot keys", notes, outcome.hot_keys.iter().map(line).collect());
+    Some(Panel { least: panel.least.min(3), total: 0, ..panel })
+}
+
+/// What the classic strategies make of the same cluster and the same edit.
+pub fn alternatives(history: &History, answers: &Answers, metric: Metric, palette: Palette, width: u16) -> Panel {
+    let sequence = history.sequence_to_compare();
+    let has_edit = sequence.replayable().next().is_some();
+    let known = Strategy::CLASSIC.map(|strategy| answers.outcome(&sequence, &MeasureUnder(strategy)));
+    let figures = |known: &Freshness| {
+        let measurement = &known.outcome()?.measurement;
+        let moved = measurement.movement.as_ref().map(|movement| movement.moved_share());
+        Some((moved, measurement.peak(measurement.natural_metric())))
+    };
+    let highest_peak = known.iter().filter_map(|known| figures(known)?.1).fold(1.0, f64::max) * 1.001;
+    let bar_width = usize::from(width) - if has_edit { 23 } else { 16 };
+    let line = |(strategy, known): (&Strategy, &Freshness)| {
+        let is_present = *strategy == history.scenario().strategy;
+        let name = Span::styled(pad_right(strategy.name(), 8), if is_present { BOLD } else { Style::new() });
+        let Some((moved, peak)) = figures(known) else {
+            return Line::from(vec![
+                name,
+                palette.muted(if matches!(known, Freshness::Pending) { "…" } else { "past a limit" }),
+            ]);
+        };
+        let (bar, numbers) = if has_edit {
+            (Bar::of(moved.unwrap_or(0.0)), format!("{:>7}{:>8}", moved.map_or("…".into(), percent), times(peak)))
+        } else {
+            (
+                Bar { fair: Some(1.0 / highest_peak), ..Bar::of(peak.unwrap_or(0.0) / highest_peak) },
+                format!("{:>8}", times(peak)),
+            )
+        };
+        let (hue, style) = match known {
+            Freshness::Stale(_) => {
+                (Hue { full: palette.theme.faint(), ..palette.theme.neutral() }, palette.theme.faint())
+            }
+            _ if is_present => (Hue::default(), BOLD),
+            _ => (palette.theme.neutral(), Style::new()),
+        };
+        Line::from([vec![name], bar.spans(bar_width, hue, palette.theme), vec![Span::styled(numbers, style)]].concat())
+    };
+    let peak = wording::superlative(metric);
+    let titles = if has_edit {
+        ["Same edit, other strategies", "Other strategies"]
+    } else {
+        ["Same nodes, other strategies", "Other strategies"]
+    };
+    let note = if has_edit { format!("moved {peak}") } else { peak.into() };
+    Panel::new(titles[usize::from(width < 44)], vec![note], Strategy::CLASSIC.iter().zip(&known).map(line).collect())
+}

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::tally::{RowMap, Tally};
+use super::{row_map::RowMap, tally::Tally};
 use crate::{
     scenario::{NodeIndex, Position, Result},
     strategy::{Block, Placement},

@@ -2,7 +2,8 @@
 
 use super::{
     difference::{Difference, NodeChange},
-    measurement::{Measurement, Metric, Presence, Row},
+    measurement::{Measurement, Metric},
+    row::{Presence, Row, RowIndex},
     sample::HotKey,
     share::part,
 };
@@ -183,7 +184,7 @@ fn unequal_zones(measurement: &Measurement) -> Option<Finding> {
 }
 
 fn rows_of<'a>(zone: &'a Zone, measurement: &'a Measurement) -> impl Iterator<Item = &'a Row> {
-    zone.members.iter().map(|member| &measurement.rows[member.get()])
+    zone.members.iter().map(|member| &measurement.rows[RowIndex::of(*member)])
 }
 
 /// The peak sets a node against all copies and all live nodes, which flatters it if some copies are on neither.

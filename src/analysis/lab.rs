@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Change, Measurement, count::PlacementPair, tally::RowMap};
+use super::{change::Change, count::PlacementPair, layout_pair::LayoutPair, measurement::Measurement, row_map::RowMap};
 use crate::{
     scenario::{Result, Scenario},
     strategy::{self, Layout, Placement},
@@ -18,31 +18,6 @@ pub struct Lab {
     workload: Option<Arc<Workload>>,
     sorted: Option<Arc<SortedPositions>>,
     layouts: Vec<(Arc<Scenario>, Arc<Layout>)>,
-}
-
-/// Everything needed to place the keys on both sides of a change.
-pub(super) struct LayoutPair {
-    pub workload: Arc<Workload>,
-    pub before: Arc<Layout>,
-    pub after: Arc<Layout>,
-    pub row_map: Arc<RowMap>,
-    seeds: [u64; 2],
-}
-
-impl LayoutPair {
-    /// Places the keys, and lends both sides to `work`.
-    pub fn with_placements<T>(&self, progress: &Progress, work: impl FnOnce(PlacementPair) -> Result<T>) -> Result<T> {
-        let after = || Placement::new(&self.after, &self.workload, self.seeds[1], progress);
-        if Arc::ptr_eq(&self.before, &self.after) {
-            let only = after()?;
-            return work(PlacementPair { row_map: &self.row_map, before: &only, after: &only });
-        }
-        let before = || Placement::new(&self.before, &self.workload, self.seeds[0], progress);
-        // Under caps each side is a serial pass, so two can run at once.
-        let are_slow = self.before.is_bounded() && self.after.is_bounded();
-        let (before, after) = if are_slow { rayon::join(before, after) } else { (before(), after()) };
-        work(PlacementPair { row_map: &self.row_map, before: &before?, after: &after? })
-    }
 }
 
 impl Lab {

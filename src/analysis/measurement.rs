@@ -5,10 +5,12 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 
 use super::{
-    Change, Flow, Load,
-    lab::LayoutPair,
+    change::Change,
+    layout_pair::LayoutPair,
+    row::{Load, Presence, Row, RowIndex, Rows},
+    row_map::RowMap,
     share::part,
-    tally::{RowIndex, RowMap, Tally},
+    tally::{Flow, Tally},
 };
 use crate::{
     scenario::{Name, Node, NodeIndex, Position, Scenario},
@@ -34,31 +36,6 @@ impl Metric {
             Self::Requests => load.requests,
         }
     }
-}
-
-/// A node's part in the cluster after the change.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Presence {
-    Live,
-    Drained,
-    Down,
-    Removed,
-}
-
-/// One node's figures.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Row {
-    pub name: Name,
-    pub presence: Presence,
-    pub before: Load,
-    pub now: Load,
-    /// Its weight ÷ the weight of all live nodes, whether or not the strategy heeds weights.
-    pub fair_share: f64,
-    /// In keys, or in requests if the layout caps those.
-    pub cap: Option<u64>,
-    /// Its index before the change.
-    pub was: Option<NodeIndex>,
-    fair_share_before: f64,
 }
 
 /// What a change moved. It counts copies, which with one replica is keys.
@@ -115,8 +92,8 @@ pub struct Measurement {
     pub keys: u64,
     pub requests: u64,
     pub has_even_requests: bool,
-    /// The scenario's nodes in order, then those that the change removed.
-    pub rows: Vec<Row>,
+    /// Each node's figures.
+    pub rows: Rows,
     pub placed: Load,
     pub placed_before: Load,
     /// Keys that are placed, but only on nodes that are down, as some real systems leave them.
@@ -129,7 +106,7 @@ pub struct Measurement {
 impl Measurement {
     pub(super) fn new(change: &Change, layouts: &LayoutPair, after: &Placement, mut tally: Tally) -> Self {
         let fair_shares = change.after.fair_shares();
-        let row = |(row, name): (RowIndex, &Name)| {
+        let row = |(row, name): (usize, &Name)| {
             let presence = match change.after.nodes.get(row) {
                 None => Presence::Removed,
                 Some(node) if node.down => Presence::Down,
@@ -165,7 +142,7 @@ impl Measurement {
             has_even_requests: layouts.workload.requests.are_even(),
             placed: total(|row| row.now),
             placed_before: total(|row| row.before),
-            rows,
+            rows: Rows(rows),
             stranded: tally.stranded,
             movement: None,
             row_map: layouts.row_map.clone(),
@@ -177,7 +154,8 @@ impl Measurement {
     fn movement_in(&self, tally: &mut Tally) -> Movement {
         let flows = tally.take_flows();
         let touched: Vec<bool> = self.rows.iter().map(|row| self.change.touched.contains(&row.name)).collect();
-        let is_between_others = |flow: &&Flow| ![flow.from(), flow.to()].into_iter().flatten().any(|row| touched[row]);
+        let is_between_others =
+            |flow: &&Flow| ![flow.from(), flow.to()].into_iter().flatten().any(|row| touched[row.get()]);
         let between_others = flows.iter().filter(is_between_others).map(|flow| flow.keys()).sum();
         // "Unplaced" is one more node, which has whatever the fair shares leave.
         let (before, after) = (self.placed_before.copies as f64, self.placed.copies as f64);
@@ -204,11 +182,11 @@ impl Measurement {
 
     /// The rows of the nodes that are still there, with those nodes.
     pub fn nodes(&self) -> impl Iterator<Item = (&Node, &Row)> {
-        self.scenario().nodes.iter().zip(&self.rows)
+        self.scenario().nodes.iter().zip(self.rows.iter())
     }
 
     pub fn row_named(&self, name: &str) -> Option<RowIndex> {
-        self.rows.iter().position(|row| row.name.as_str() == name)
+        self.rows.iter().position(|row| row.name.as_str() == name).map(RowIndex::new)
     }
 
     pub fn unplaced(&self) -> u64 {
@@ -257,7 +235,7 @@ impl Measurement {
     }
 
     pub fn ring_share(&self, row: RowIndex) -> Option<f64> {
-        self.layout.ring_shares()?.get(row).copied()
+        self.layout.ring_shares()?.get(row.get()).copied()
     }
 
     /// Whether arcs can have changed hands: there was an edit, and both sides have arcs on the same ring.
@@ -270,7 +248,7 @@ impl Measurement {
     pub fn former_owner(&self, position: Position) -> Option<RowIndex> {
         let (before, after) = (&self.layout_before, &self.layout);
         let was = self.row_map.row(self.has_moved_arcs().then(|| before.owner(position))??);
-        (Some(was) != after.owner(position)).then_some(was.get())
+        (Some(was) != after.owner(position)).then_some(RowIndex::of(was))
     }
 
     /// Where a row's node stands on the ring, as a part of a turn; for one that is gone, where it stood.
@@ -278,7 +256,7 @@ impl Measurement {
         let home = |layout: &Layout, node| Some(layout.space().turn(layout.home(node)?));
         match self.rows[row].presence {
             Presence::Removed => home(&self.layout_before, self.rows[row].was?),
-            _ => home(&self.layout, NodeIndex::new(row)),
+            _ => home(&self.layout, NodeIndex::new(row.get())),
         }
     }
 }

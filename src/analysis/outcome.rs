@@ -6,9 +6,10 @@ use super::{
     finding::{self, Finding},
     lab::Lab,
     measurement::Measurement,
+    row_map::RowMap,
     sample::{self, HotKey, SampledKey},
     summary::Summary,
-    tally::{Flow, RowMap},
+    tally::Flow,
 };
 use crate::{
     scenario::{Result, Scenario},

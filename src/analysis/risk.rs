@@ -5,7 +5,7 @@ use std::{
     sync::Arc,
 };
 
-use super::{Lab, Measurement, Row, finding::Finding, share::part};
+use super::{finding::Finding, lab::Lab, measurement::Measurement, row::Row, share::part};
 use crate::{
     scenario::{Decimal, Node, NodeIndex, Result, Scenario},
     strategy::{self, Layout},

@@ -4,7 +4,7 @@ use super::{
     change::Change,
     count::{Blocks, PlacementPair},
     lab::Lab,
-    tally::RowIndex,
+    row::RowIndex,
 };
 use crate::{
     scenario::{NodeIndex, Position, Result, printable},
@@ -73,7 +73,7 @@ impl SampledKey {
 }
 
 fn row(node: NodeIndex) -> Option<RowIndex> {
-    node.placed().map(NodeIndex::get)
+    node.placed().map(RowIndex::of)
 }
 
 fn sampled(keys: impl Iterator<Item = KeyIndex>, placements: PlacementPair) -> Vec<SampledKey> {

@@ -2,11 +2,12 @@
 
 use super::{
     difference::{Difference, NodeChange},
-    measurement::{Measurement, Movement, Presence},
-    tally::{Flow, RowIndex},
+    measurement::{Measurement, Movement},
+    row::{Presence, RowIndex},
+    tally::Flow,
 };
 use crate::{
-    scenario::{Name, NodeIndex, Strategy},
+    scenario::{Name, Strategy},
     strategy::{self, Weights},
 };
 
@@ -172,7 +173,7 @@ fn ignored_edit(measurement: &Measurement) -> Option<(IgnoredEdit, Strategy)> {
 
 impl Exchange {
     fn of(node: RowIndex, measurement: &Measurement, movement: &Movement) -> Self {
-        let is_other = |&(row, it): &(RowIndex, &super::measurement::Row)| row != node && it.presence == Presence::Live;
+        let is_other = |&row: &RowIndex| row != node && measurement.rows[row].presence == Presence::Live;
         let mut exchange = Self {
             node,
             kind: ExchangeKind::GaveAndTook,
@@ -180,7 +181,7 @@ impl Exchange {
             givers: Vec::new(),
             given: 0,
             takers: Vec::new(),
-            others: measurement.rows.iter().enumerate().filter(is_other).count(),
+            others: measurement.rows.indices().filter(is_other).count(),
         };
         for flow in &movement.flows {
             let (Some(from), Some(to)) = (flow.from(), flow.to()) else { continue };
@@ -224,5 +225,5 @@ impl Exchange {
 fn points_that_end_arcs(node: RowIndex, measurement: &Measurement) -> u64 {
     let layout = &measurement.layout;
     let points = layout.points().filter(|_| layout.ring_shares().is_some() && !measurement.has_copies());
-    points.map_or(0, |points| points.iter().filter(|point| point.node == NodeIndex::new(node)).count() as u64)
+    points.map_or(0, |points| points.iter().filter(|point| RowIndex::of(point.node) == node).count() as u64)
 }

@@ -5,7 +5,7 @@ use std::{ops::Range, sync::Arc};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{Change, Lab, Metric, theory};
+use super::{change::Change, lab::Lab, measurement::Metric, theory};
 use crate::{
     scenario::{Decimal, Error, Limit, Name, Node, Result, Scenario, Strategy, limits},
     strategy::{self, Caps, hooks},

@@ -2,7 +2,7 @@
 
 use std::{cmp::Reverse, sync::Arc};
 
-use super::{change::Change, lab::Lab, measurement::Measurement, share::part};
+use super::{change::Change, lab::Lab, measurement::Measurement, row::RowIndex, share::part};
 use crate::{
     scenario::{Decimal, Name, NodeIndex, Result, Scenario},
     strategy::{Placement, Trace, hooks},
@@ -81,7 +81,7 @@ fn double_weight(scenario: &Arc<Scenario>, lab: &mut Lab) -> Result<Option<Doubl
     lab.progress.check()?;
     // Doubling can go past the limit on points, and then there is no figure.
     let Ok(tried) = tried else { return Ok(None) };
-    let row = &tried.rows[index.get()];
+    let row = &tried.rows[RowIndex::of(index)];
     Ok(Some(DoubleWeight {
         node: node.name.clone(),
         share_before: part(row.before.copies, tried.placed_before.copies),
@@ -106,8 +106,9 @@ fn candidates(measurement: &Measurement) -> [Vec<Candidate>; 2] {
             zones.push((FailureDomain::Zone(zone.label), zone.members));
         }
     }
-    let held =
-        |members: &[NodeIndex]| members.iter().map(|member| measurement.rows[member.get()].now.copies).sum::<u64>();
+    let held = |members: &[NodeIndex]| {
+        members.iter().map(|member| measurement.rows[RowIndex::of(*member)].now.copies).sum::<u64>()
+    };
     [nodes, zones].map(|mut group| {
         group.sort_by_key(|(_, members)| Reverse(held(members)));
         group

@@ -36,7 +36,7 @@ impl Cascade {
             u128::from(requests) * total_weight * Decimal::ONE.billionths()
                 > start.headroom.billionths() * u128::from(calm.requests) * weight.billionths()
         };
-        let those = |rows: &[Row], must_rise: bool| {
+        let those = |rows: &crate::analysis::Rows, must_rise: bool| {
             let falls = |row: &&Row| {
                 let over = |&(weight, was): &(Decimal, u64)| {
                     (!must_rise || row.now.requests > was) && exceeds(row.now.requests, weight)

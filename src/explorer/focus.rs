@@ -165,7 +165,7 @@ impl Focus {
     /// The rows in the order of the bars: by zone and as listed, or fullest first.
     pub fn row_order(&self, measurement: &Measurement) -> Vec<RowIndex> {
         let (rows, metric) = (&measurement.rows, self.metric(measurement));
-        let mut order: Vec<RowIndex> = (0..rows.len()).collect();
+        let mut order: Vec<RowIndex> = rows.indices().collect();
         if self.fullest_first {
             let fullness = |row: RowIndex| measurement.fullness(&rows[row], metric).unwrap_or(-1.0);
             order.sort_by(|&a, &b| fullness(b).total_cmp(&fullness(a)));
@@ -178,9 +178,9 @@ impl Focus {
         // A removed node keeps its place for one more screen, so that the bars do not jump.
         let place = |row: RowIndex| match rows[row].was {
             Some(was) => was.get(),
-            None => rows.len() + row,
+            None => rows.len() + row.get(),
         };
-        order.sort_by_key(|&row| (zone_of[row], place(row), rows[row].presence == Presence::Removed));
+        order.sort_by_key(|&row| (zone_of[row.get()], place(row), rows[row].presence == Presence::Removed));
         order
     }
 }

@@ -3,7 +3,7 @@
 use std::{collections::HashMap, str::FromStr};
 
 use crate::{
-    analysis::{Lab, Lookup, Measurement, Metric, Movement, Outcome, Row},
+    analysis::{Lab, Lookup, Measurement, Metric, Movement, Outcome, Row, RowIndex},
     edit::{Cascade, EditSequence, History},
     scenario::{Error, Result, Strategy, printable},
     strategy::Points,
@@ -65,7 +65,7 @@ const FIGURES: &[(&str, Reader)] = &[
     }),
     ("owner", |scene| {
         let lookup = Lookup::of(&scene.argument.parse().ok()?, scene.measurement.scenario(), scene.lab).ok()?;
-        Some(Value::Words(wording::holder(scene.measurement, lookup.holders.first().map(|owner| owner.get()))))
+        Some(Value::Words(wording::holder(scene.measurement, lookup.holders.first().map(|&owner| RowIndex::of(owner)))))
     }),
 ];
 

@@ -174,6 +174,6 @@ pub fn picker(picker: &Picker, answers: &Answers, painter: &mut Painter, area: R
     Ring::plain(outcome).draw_small(painter, ring, vec![Line::styled(scenario.strategy.name(), BOLD)]);
     let census = census(measurement).into_iter().find(|note| text::width(note) <= right.width.into());
     painter.line(note, 0, Line::from(palette.muted(census.unwrap_or_default())).centered());
-    let (rows, metric): (Vec<_>, _) = ((0..measurement.rows.len()).collect(), measurement.natural_metric());
+    let (rows, metric): (Vec<_>, _) = (measurement.rows.indices().collect(), measurement.natural_metric());
     bar::profile(painter, bars, measurement, &rows, metric, measurement.peak(metric).unwrap_or(1.0));
 }

@@ -76,7 +76,9 @@ impl Loads<'_> {
         let mut zones = measurement.scenario().zones().into_iter().filter(|_| !self.focus.fullest_first).peekable();
         let mut items = Vec::new();
         for row in self.focus.row_order(measurement) {
-            items.extend(zones.next_if(|zone| zone.members.iter().any(|member| member.get() == row)).map(Item::Zone));
+            items.extend(
+                zones.next_if(|zone| zone.members.iter().any(|member| RowIndex::of(*member) == row)).map(Item::Zone),
+            );
             items.push(Item::Node(row));
             items.extend((with_keys && measurement.rows[row].now.keys > 0).then_some(Item::Keys(Some(row))));
         }
@@ -249,7 +251,7 @@ impl Loads<'_> {
         match item {
             Item::Node(row) => self.node_line(*row, palette, columns),
             Item::Zone(zone) => {
-                let rows = || zone.members.iter().map(|member| &measurement.rows[member.get()]);
+                let rows = || zone.members.iter().map(|member| &measurement.rows[RowIndex::of(*member)]);
                 let held = part(rows().map(|row| metric.of(row.now)).sum(), metric.of(measurement.placed));
                 let shares = format!(" {}, fair {}", percent(held), percent(rows().map(|row| row.fair_share).sum()));
                 let room = columns.width.saturating_sub(shares.len());
@@ -292,7 +294,7 @@ impl Loads<'_> {
             }
             Presence::Live | Presence::Drained => {
                 let weight = text::clip(
-                    &measurement.scenario().nodes[index].weight.to_string(),
+                    &measurement.scenario().nodes[index.get()].weight.to_string(),
                     columns.weight.saturating_sub(1),
                 );
                 (

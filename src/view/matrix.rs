@@ -27,11 +27,11 @@ impl Side {
         let count = measurement.rows.len();
         let mut is_active = vec![false; count + 1];
         for &flow in flows {
-            is_active[end(flow).unwrap_or(count)] = true;
+            is_active[end(flow).map_or(count, RowIndex::get)] = true;
         }
         let shows_all = count + usize::from(is_active[count]) <= room;
         let ends = (0..=count).filter(|&row| is_active[row] || (shows_all && row < count));
-        let ends: Vec<_> = ends.map(|row| (row < count).then_some(row)).collect();
+        let ends: Vec<_> = ends.map(|row| (row < count).then_some(RowIndex::new(row))).collect();
         Self { per_group: ends.len().div_ceil(room.max(1)).max(1), ends }
     }
 
@@ -42,7 +42,10 @@ impl Side {
     /// Each row's group, and last that of unplaced.
     fn group_of(&self, count: usize) -> Vec<usize> {
         let mut groups = vec![0; count + 1];
-        self.ends.iter().enumerate().for_each(|(place, end)| groups[end.unwrap_or(count)] = place / self.per_group);
+        self.ends
+            .iter()
+            .enumerate()
+            .for_each(|(place, end)| groups[end.map_or(count, RowIndex::get)] = place / self.per_group);
         groups
     }
 }
@@ -68,7 +71,8 @@ pub fn draw(painter: &mut Painter, area: Rect, measurement: &Measurement, moveme
     let (row_of, column_of) = (givers.group_of(count), takers.group_of(count));
     let mut cells = vec![vec![0u64; columns]; rows];
     for flow in flows {
-        cells[row_of[flow.from().unwrap_or(count)]][column_of[flow.to().unwrap_or(count)]] += flow.keys();
+        cells[row_of[flow.from().map_or(count, RowIndex::get)]][column_of[flow.to().map_or(count, RowIndex::get)]] +=
+            flow.keys();
     }
     let hottest = cells.iter().flatten().copied().max().unwrap_or(0);
     let style_of = |group: &[Option<RowIndex>]| {

@@ -13,13 +13,13 @@ use super::{
     theme::{BOLD, Hue},
 };
 use crate::{
-    analysis::{Flow, Lookup, Measurement, Metric, Outcome, Query, part},
+    analysis::{Flow, Lookup, Measurement, Metric, Outcome, Query, RowIndex, part},
     edit::History,
     explorer::{
         answers::{Answers, Freshness},
         tasks::MeasureUnder,
     },
-    scenario::{Error, NodeIndex, Result, Strategy},
+    scenario::{Error, Result, Strategy},
     wording::{
         self,
         lookup::Role,
@@ -76,7 +76,7 @@ pub fn lookup(
             for line in wording::lookup::describe(query, lookup, measurement.scenario(), &measurement.layout) {
                 let style = match line.role {
                     Role::Step => Style::new(),
-                    Role::Holder(node) => palette.row_hue(measurement, node.map(NodeIndex::get)).full.bold(),
+                    Role::Holder(node) => palette.row_hue(measurement, node.map(RowIndex::of)).full.bold(),
                 };
                 add(line.label, &line.text, style);
             }

@@ -20,7 +20,7 @@ use super::{
     theme::BOLD,
 };
 use crate::{
-    analysis::KeysInRange,
+    analysis::{KeysInRange, RowIndex},
     explorer::{focus::Zoom, screen_map::Target},
     scenario::{Position, Space},
     wording::numbers::{counted, grouped},
@@ -112,14 +112,14 @@ impl Strip<'_> {
         let Some(points) = measurement.layout.points().filter(|_| area.height > KEY_ROW) else { return };
         let lit = within
             .map(|index| points.get(index % points.count()))
-            .filter(|point| spotlight.falls_on(Some(point.node.get()), || true));
+            .filter(|point| spotlight.falls_on(Some(RowIndex::of(point.node)), || true));
         for point in lit.take(4 * usize::from(area.width)) {
             let Some(x) = self.column(point.position, area).map(|x| x as u16) else { continue };
-            let style = painter.palette.row_hue(measurement, Some(point.node.get())).full;
+            let style = painter.palette.row_hue(measurement, Some(RowIndex::of(point.node))).full;
             painter.cell(x, area.y + BAND_ROW - 1, if point.ordinal == 0 { '◆' } else { '◇' }, style);
             let ordinal =
                 if points.count() > measurement.rows.len() { format!("_{}", point.ordinal + 1) } else { String::new() };
-            let name = format!("{}{ordinal}", measurement.rows[point.node.get()].name);
+            let name = format!("{}{ordinal}", measurement.rows[RowIndex::of(point.node)].name);
             label(painter, placer, area, x, [1, 0], Span::styled(name, style));
         }
     }

@@ -37,7 +37,7 @@ fn figures_add_up(change: &Change, lab: &mut Lab) {
     assert_eq!(measured.unplaced(), placed.iter().filter(|holders| holders.is_empty()).count() as u64);
     assert_eq!(measured.rows.iter().map(|row| row.now.keys).sum::<u64>() + measured.unplaced(), placed.len() as u64);
     let flows = &measured.movement.as_ref().unwrap().flows;
-    for (index, row) in measured.rows.iter().enumerate() {
+    for (index, row) in measured.rows.indices().zip(measured.rows.iter()) {
         let taken: u64 = flows.iter().filter(|flow| flow.to() == Some(index)).map(|flow| flow.keys()).sum();
         let given: u64 = flows.iter().filter(|flow| flow.from() == Some(index)).map(|flow| flow.keys()).sum();
         assert_eq!(row.before.copies + taken, row.now.copies + given, "{}", row.name);

@@ -137,7 +137,7 @@ proptest! {
             requests_moved += if was.first() == now.first() { 0 } else { u64::from(workload.requests.of(key)) };
             lost += u64::from(!was.is_empty() && was.iter().all(is_dead));
         }
-        let name = |row: Option<usize>| row.map(|row| measured.rows[row].name.as_str().to_owned());
+        let name = |row: Option<ringlab::analysis::RowIndex>| row.map(|row| measured.rows[row].name.as_str().to_owned());
         let measured_flows: BTreeMap<_, _> = movement.flows.iter().map(|flow| ([flow.from(), flow.to()].map(name), flow.keys())).collect();
         prop_assert_eq!(&measured_flows, &flows);
         prop_assert_eq!((movement.moved, movement.requests_moved, movement.lost), (flows.values().sum(), requests_moved, lost));

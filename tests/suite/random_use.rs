@@ -151,8 +151,8 @@ proptest! {
 
     #[test]
     fn the_readers_of_real_systems_survive_anything(system in 0..5usize, case in any::<Index>(), changes in any_changes()) {
-        let system = [System::of(Rule::Redis).unwrap(), System::of(Rule::Cassandra).unwrap(), System::of(Rule::Memcached).unwrap(), System::of(Rule::Haproxy).unwrap(), System::of(Rule::Nginx).unwrap()][system];
-        let folder = fs::read_dir(format!("tests/recordings/{}", system.strategy())).unwrap();
+        let system = System::all().nth(system).unwrap();
+let folder = fs::read_dir(format!("tests/recordings/{}", system.strategy())).unwrap();
         let mut inputs: Vec<_> = folder.map(|entry| entry.unwrap().path()).filter(|path| path.extension().unwrap() == "in").collect();
         inputs.sort();
         let text = Text::new("input", mutated(&fs::read_to_string(case.get(&inputs)).unwrap(), &changes));

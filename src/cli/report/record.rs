@@ -127,7 +127,7 @@ pub struct LessonStep {
 
 impl<'a> Record<'a> {
     pub fn of(measurement: &'a Measurement) -> Self {
-        let nodes = measurement.nodes().enumerate().map(|(index, (node, row))| NodeRecord {
+        let nodes = measurement.nodes().zip(measurement.rows.indices()).map(|((node, row), index)| NodeRecord {
             name: node.name.as_str(),
             weight: node.weight.get(),
             zone: node.zone.as_ref().map(Name::as_str),
@@ -207,7 +207,8 @@ impl<'a> Ranges<'a> {
         let Measurement { layout, rows, .. } = self.0;
         let space = layout.space();
         layout.arcs().into_iter().flatten().map(move |arc| {
-            let nodes: Vec<&str> = layout.holders(arc).iter().map(|node| rows[node.get()].name.as_str()).collect();
+            let nodes: Vec<&str> =
+                layout.holders(arc).iter().map(|node| rows[RowIndex::of(*node)].name.as_str()).collect();
             RangeRecord { from: space.number(arc.from), to: space.number(arc.to), node: nodes.first().copied(), nodes }
         })
     }

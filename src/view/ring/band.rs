@@ -13,7 +13,7 @@ use super::{Circle, Ring, Spotlight, placer::Placer};
 use crate::{
     analysis::{Presence, RowIndex},
     explorer::screen_map::Target,
-    scenario::{NodeIndex, Position},
+    scenario::Position,
     view::painter::Painter,
 };
 
@@ -53,7 +53,7 @@ static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| {
 impl Ring<'_> {
     pub fn sector_at(&self, position: Position, spotlight: &Spotlight) -> Sector {
         let measurement = self.measurement();
-        let owner = measurement.layout.owner(position).map(NodeIndex::get);
+        let owner = measurement.layout.owner(position).map(RowIndex::of);
         Sector { owner, is_lit: spotlight.falls_on(owner, || measurement.former_owner(position).is_some()) }
     }
 

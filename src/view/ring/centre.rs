@@ -34,7 +34,7 @@ impl Ring<'_> {
     fn summary(&self, palette: Palette) -> Vec<Wordings> {
         let (measurement, muted) = (self.measurement(), palette.theme.muted());
         if let Some((query, lookup)) = self.lookup {
-            let owner = lookup.holders.first().map(|owner| owner.get());
+            let owner = lookup.holders.first().map(|&owner| RowIndex::of(owner));
             let name = wording::holder(measurement, owner);
             return vec![
                 (vec![format!("{query} goes to"), "it goes to".into()], muted),
@@ -84,7 +84,7 @@ impl Ring<'_> {
         let is_live = |&row: &RowIndex| measurement.rows[row].presence == Presence::Live;
         let has_badges =
             !self.has_arcs() && measurement.layout.points().is_none() && measurement.rows.len() <= MOST_NODES_IN_COLOUR;
-        let places: Vec<RowIndex> = (0..measurement.rows.len()).filter(|row| has_badges && is_live(row)).collect();
+        let places: Vec<RowIndex> = measurement.rows.indices().filter(|row| has_badges && is_live(row)).collect();
         let pitch = text::widest(places.iter().map(|&row| palette.tag(&measurement.rows[row].name))) + 3;
         let rows = places.len().div_ceil(((width + 1) / pitch).max(1)).max(1);
         places.chunks(places.len().div_ceil(rows).max(1)).map(<[_]>::to_vec).collect()

@@ -81,7 +81,7 @@ impl<'a> Ring<'a> {
     }
 
     fn holders(&self) -> Option<Vec<RowIndex>> {
-        self.lookup.map(|(_, lookup)| lookup.holders.iter().map(|holder| holder.get()).collect())
+        self.lookup.map(|(_, lookup)| lookup.holders.iter().map(|&holder| RowIndex::of(holder)).collect())
     }
 
     fn arc_spotlight(&self) -> Spotlight {

@@ -45,10 +45,10 @@ impl Ring<'_> {
         let (measurement, space) = (self.measurement(), self.measurement().layout.space());
         let rows = &measurement.rows;
         let mut wanted: Vec<RowIndex> = self.holders().into_iter().flatten().chain(self.selected).collect();
-        wanted.extend((0..rows.len()).filter(|&row| measurement.change.touched.contains(&rows[row].name)).take(4));
+        wanted.extend(rows.indices().filter(|&row| measurement.change.touched.contains(&rows[row].name)).take(4));
         // Among many points, a node's first says little, and a crowd of such labels says less.
         if rows.len() <= if self.is_crowded() { 8 } else { MOST_NODES_IN_COLOUR } {
-            wanted.extend(0..rows.len());
+            wanted.extend(rows.indices());
         }
         let few = self
             .points()
@@ -58,7 +58,7 @@ impl Ring<'_> {
             if anchors.iter().any(|anchor| anchor.row == row) {
                 continue;
             }
-            let own = few.into_iter().flat_map(Points::iter).filter(|point| point.node.get() == row);
+            let own = few.into_iter().flat_map(Points::iter).filter(|point| RowIndex::of(point.node) == row);
             let count = anchors.len();
             anchors.extend(own.map(|point| LabelAnchor { row, turn: space.turn(point.position), point: Some(point) }));
             if anchors.len() == count {
@@ -131,11 +131,13 @@ impl Ring<'_> {
     pub fn draw_points(&self, painter: &mut Painter, circle: Circle, placer: &mut Placer, dots: &mut Dots) {
         let (measurement, space) = (self.measurement(), self.measurement().layout.space());
         let Some(points) = self.points().filter(|points| points.count() <= MOST_TICKED_POINTS) else { return };
-        let style_of = |point: Point, palette: Palette| palette.row_hue(measurement, Some(point.node.get())).full;
+        let style_of =
+            |point: Point, palette: Palette| palette.row_hue(measurement, Some(RowIndex::of(point.node))).full;
         if points.count() > MOST_ARCS_IN_COLOUR {
             // In a small cluster, the marks of what moved have that track.
             let has_track = !self.shows_change() || measurement.rows.len() > MOST_NODES_IN_COLOUR;
-            let is_ticked = |point: &Point| !self.has_arcs() || (Some(point.node.get()) == self.selected && has_track);
+            let is_ticked =
+                |point: &Point| !self.has_arcs() || (Some(RowIndex::of(point.node)) == self.selected && has_track);
             for point in points.iter().filter(is_ticked) {
                 dots.plot(
                     circle.at(space.turn(point.position), circle.radius + 1.8),
@@ -157,7 +159,7 @@ impl Ring<'_> {
             );
             placer.reserve(cell);
             let grip = Rect::new(cell.x.saturating_sub(1), cell.y, 3, 1);
-            painter.targets.push((grip, self.handle(point.node.get(), point.ordinal, circle)));
+            painter.targets.push((grip, self.handle(RowIndex::of(point.node), point.ordinal, circle)));
         }
     }
 }

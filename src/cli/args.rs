@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::{Args, Parser, Subcommand, ValueEnum};
 use ratatui::layout::Size;
 
-use super::{choices, scene::NodeList};
+use super::{choices, node_list::NodeList};
 use crate::{
     analysis::{
         Metric, Query,

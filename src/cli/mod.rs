@@ -4,6 +4,7 @@ mod args;
 mod choices;
 mod compare;
 mod locate;
+mod node_list;
 mod output;
 mod progress;
 mod report;

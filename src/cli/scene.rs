@@ -1,48 +1,16 @@
 //! From the arguments to a scene: a source, the options that override it, and then the edits.
 
-use std::{str::FromStr, sync::Arc};
+use std::sync::Arc;
 
-use super::{Result, args::SceneArgs, progress};
+use super::{Result, args::SceneArgs, node_list::NodeList, progress};
 use crate::{
     analysis::Lab,
-    edit::{History, parse_pinned_name},
+    edit::History,
     file::{self, Document, Source, SystemOptions, presets},
     lesson::{Lesson, LessonPosition},
-    scenario::{self, Error, Keys, Name, Node, Scenario, Space, limits, number::parse_count},
+    scenario::{self, Keys, Name, Scenario, limits},
     strategy,
 };
-
-/// The value of `--nodes`.
-#[derive(Clone)]
-pub enum NodeList {
-    Count(u64),
-    Named(Vec<Node>),
-}
-
-impl FromStr for NodeList {
-    type Err = Error;
-
-    /// A name given twice, as in `A@0,A@32`, is one node with two points.
-    fn from_str(text: &str) -> scenario::Result<Self> {
-        if let Ok(count) = parse_count(text) {
-            return Ok(Self::Count(count));
-        }
-        if text.trim().parse::<f64>().is_ok_and(f64::is_finite) {
-            return parse_count(text).map(Self::Count);
-        }
-        let mut nodes: Vec<Node> = Vec::new();
-        for item in text.split(',').map(str::trim) {
-            let (name, numbers) = parse_pinned_name(item)?;
-            let at =
-                numbers.into_iter().map(|number| Space::FULL.position(number)).collect::<scenario::Result<Vec<_>>>()?;
-            match nodes.iter_mut().find(|node| !at.is_empty() && node.name == name) {
-                Some(node) => node.at = [&node.at[..], &at].concat().into(),
-                None => nodes.push(Node { at: at.into(), ..Node::new(name) }),
-            }
-        }
-        Ok(Self::Named(nodes))
-    }
-}
 
 impl SceneArgs {
     /// `None` if the scene comes from `--nodes` alone.

@@ -4,9 +4,9 @@ use std::{collections::HashMap, sync::Arc};
 
 use serde::Serialize;
 
-use super::{Applied, Edit, EditSequence};
+use super::Edit;
 use crate::{
-    analysis::{Change, Lab, Row},
+    analysis::{Change, Lab, Measurement, Presence, Row},
     scenario::{Decimal, Name, Result, Scenario},
 };
 
@@ -21,52 +21,60 @@ pub struct Cascade {
 }
 
 impl Cascade {
-    /// Fails `first`, and then in each round every node whose requests have risen and exceed
-    /// `headroom` × its fair share from before the cascade.
+    /// Fails `first`, and then in each round every node whose requests have risen and exceed its breaking point.
     pub(super) fn run(start: &Arc<Scenario>, first: &Name, lab: &mut Lab) -> Result<(Arc<Scenario>, Self)> {
-        let mut round = vec![first.clone()];
-        let mut scenario = Edit::Fail(round.clone()).next_scenario(start)?;
+        let mut rounds = vec![vec![first.clone()]];
+        let mut scenario = Edit::Fail(rounds[0].clone()).next_scenario(start)?;
         let calm = lab.measure(&Change::none(start.clone()))?;
-        let total_weight: u128 = start.live().map(|(_, node)| node.weight.billionths()).sum();
-        let live = calm.nodes().filter(|(node, _)| node.is_live());
-        let before: HashMap<&Name, (Decimal, u64)> =
-            live.map(|(node, row)| (&node.name, (node.weight, row.now.requests))).collect();
-        // In whole numbers, so that a node exactly at its headroom holds.
-        let exceeds = |requests: u64, weight: Decimal| {
-            u128::from(requests) * total_weight * Decimal::ONE.billionths()
-                > start.headroom.billionths() * u128::from(calm.requests) * weight.billionths()
-        };
-        let those = |rows: &crate::analysis::Rows, must_rise: bool| {
-            let falls = |row: &&Row| {
-                let over = |&(weight, was): &(Decimal, u64)| {
-                    (!must_rise || row.now.requests > was) && exceeds(row.now.requests, weight)
-                };
-                row.fair_share > 0.0 && before.get(&row.name).is_some_and(over)
-            };
-            rows.iter().filter(falls).map(|row| row.name.clone()).collect::<Vec<_>>()
-        };
-        let mut rounds = Vec::new();
+        let tolerance = Tolerance::of(&calm);
         loop {
-            rounds.push(round);
-            // On a ring, one that runs away takes a round for each node.
+            // On a ring, one that runs away takes a round for each node, so sorting the keys soon pays.
             if rounds.len() == 3 {
                 lab.prepare(&scenario)?;
             }
-            round = those(&lab.measure(&Change::none(scenario.clone()))?.rows, true);
-            if round.is_empty() {
-                let cascade =
-                    Self { rounds, already_over: those(&calm.rows, false), survivors: scenario.live().count() };
-                return Ok((scenario, cascade));
+            let measured = lab.measure(&Change::none(scenario.clone()))?;
+            let falling = tolerance.overloaded(&measured).filter(|row| tolerance.has_risen(row));
+            let falling: Vec<Name> = falling.map(|row| row.name.clone()).collect();
+            if falling.is_empty() {
+                break;
             }
-            scenario = Edit::Fail(round.clone()).next_scenario(&scenario)?;
+            scenario = Edit::Fail(falling.clone()).next_scenario(&scenario)?;
+            rounds.push(falling);
         }
+        let already_over = tolerance.overloaded(&calm).map(|row| row.name.clone()).collect();
+        let survivors = scenario.live().count();
+        Ok((scenario, Self { rounds, already_over, survivors }))
+    }
+}
+
+/// What each node can bear: `headroom` × its fair share of the requests from before the cascade.
+struct Tolerance<'a> {
+    calm: &'a Measurement,
+    /// Each live node's weight and requests before the cascade.
+    nodes: HashMap<&'a Name, (Decimal, u64)>,
+    total_weight: u128,
+}
+
+impl<'a> Tolerance<'a> {
+    fn of(calm: &'a Measurement) -> Self {
+        let live = calm.nodes().filter(|(node, _)| node.is_live());
+        let nodes: HashMap<_, _> = live.map(|(node, row)| (&node.name, (node.weight, row.now.requests))).collect();
+        Self { calm, total_weight: nodes.values().map(|(weight, _)| weight.billionths()).sum(), nodes }
     }
 
-    /// The round with this index as an edit of its own, given the scenario before them all.
-    pub fn round(&self, start: &Arc<Scenario>, index: usize) -> Option<EditSequence> {
-        let edit = Edit::Fail(self.rounds.get(index)?.clone());
-        let start = Edit::Fail(self.rounds[..index].concat()).next_scenario(start).ok()?;
-        let scenario = edit.next_scenario(&start).ok()?;
-        Some(EditSequence { start, edits: vec![Applied { edit, scenario, cascade: None }] })
+    fn overloaded<'m>(&self, measured: &'m Measurement) -> impl Iterator<Item = &'m Row> {
+        measured.rows.iter().filter(|row| row.presence == Presence::Live && self.is_exceeded(row))
+    }
+
+    /// In whole numbers, so that a node exactly at its headroom holds.
+    fn is_exceeded(&self, row: &Row) -> bool {
+        let Some((weight, _)) = self.nodes.get(&row.name) else { return false };
+        let headroom = self.calm.scenario().headroom;
+        u128::from(row.now.requests) * self.total_weight * Decimal::ONE.billionths()
+            > headroom.billionths() * u128::from(self.calm.requests) * weight.billionths()
+    }
+
+    fn has_risen(&self, row: &Row) -> bool {
+        self.nodes.get(&row.name).is_some_and(|&(_, before)| row.now.requests > before)
     }
 }

@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Applied, Edit};
+use super::{Applied, Cascade, Edit};
 use crate::{
     analysis::{Change, Lab},
     scenario::{Result, Scenario, Strategy},
@@ -135,6 +135,14 @@ impl EditSequence {
     /// No edits.
     pub fn empty(scenario: &Arc<Scenario>) -> Self {
         Self { start: scenario.clone(), edits: Vec::new() }
+    }
+
+    /// The round of `cascade` with this index as an edit of its own, given the scenario before all rounds.
+    pub fn of_round(cascade: &Cascade, start: &Scenario, index: usize) -> Option<Self> {
+        let edit = Edit::Fail(cascade.rounds.get(index)?.clone());
+        let start = Edit::Fail(cascade.rounds[..index].concat()).next_scenario(start).ok()?;
+        let scenario = edit.next_scenario(&start).ok()?;
+        Some(Self { start, edits: vec![Applied { edit, scenario, cascade: None }] })
     }
 
     pub fn end(&self) -> &Arc<Scenario> {

@@ -162,7 +162,14 @@ impl Rounds {
     }
 
     fn at(cascade: Arc<Cascade>, start: Arc<Scenario>, index: usize, pace: Duration) -> Option<Self> {
-        Some(Self { sequence: cascade.round(&start, index)?, cascade, start, index, pace, next_at: None })
+        Some(Self {
+            sequence: EditSequence::of_round(&cascade, &start, index)?,
+            cascade,
+            start,
+            index,
+            pace,
+            next_at: None,
+        })
     }
 }
 

@@ -19,7 +19,7 @@ use crate::{
     lesson::{Lesson, Step},
     scenario::{
         self, DataSize, Decimal, KeySource, Keys, Limit, ListedKey, Node, Scenario, Strategy, Subject, limits,
-        systems::haproxy::HashType,
+        systems::{StoredSettings, haproxy::HashType},
     },
     strategy,
 };
@@ -212,7 +212,7 @@ impl Form {
             skew: self.skew.unwrap_or(defaults.skew),
             seed: self.seed.unwrap_or(defaults.seed),
             data_size: self.data_size,
-            hash_type: self.hash_type.unwrap_or(defaults.hash_type),
+            stored: StoredSettings { haproxy: self.hash_type.unwrap_or_default() },
             default_weight: self.default_weight.unwrap_or(defaults.default_weight),
             nodes: defaults.nodes,
             keys: Keys { listed: listed.into(), ..keys },
@@ -255,7 +255,7 @@ impl Form {
             skew: unless(scenario.skew, defaults.skew),
             seed: unless(scenario.seed, defaults.seed),
             data_size: scenario.data_size.clone(),
-            hash_type: unless(scenario.hash_type, defaults.hash_type),
+            hash_type: unless(scenario.stored.haproxy, defaults.stored.haproxy),
             default_weight: unless(scenario.default_weight, defaults.default_weight),
             nodes: scenario.nodes.iter().map(NodeForm::from).collect(),
             keys: Some(keys),

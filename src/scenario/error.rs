@@ -1,6 +1,6 @@
 //! Why a value, an edit or a measurement was refused.
 
-use super::{number::grouped, printable};
+use super::{grouped, printable};
 
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 

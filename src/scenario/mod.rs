@@ -10,19 +10,23 @@ pub mod number;
 mod position;
 mod settings;
 pub mod systems;
+mod text;
 mod zone;
-
-use std::collections::HashSet;
 
 pub use error::{Error, Result, Subject};
 pub use keys::{KeyLines, KeySource, Keys, ListedKey};
-pub use name::{Name, printable};
+pub use name::Name;
 pub use node::{Node, NodeIndex};
 pub use nodes::Nodes;
 pub use number::{DataSize, Decimal};
 pub use position::{Position, Space};
 pub use settings::{Limit, Strategy};
+pub(crate) use text::{grouped, printable};
 pub use zone::Zone;
+
+use std::collections::HashSet;
+
+use systems::StoredSettings;
 
 /// Everything that decides where keys go. Equal scenarios place keys alike on every machine.
 ///
@@ -46,8 +50,8 @@ pub struct Scenario {
     pub seed: u64,
     /// The size of one copy of all the keys.
     pub data_size: Option<DataSize>,
-    /// HAProxy's key hash.
-    pub hash_type: systems::haproxy::HashType,
+    /// What the real systems store about the whole cluster.
+    pub stored: StoredSettings,
     /// The weight of a node that is added without one.
     pub default_weight: Decimal,
     pub nodes: Nodes,
@@ -68,7 +72,7 @@ impl Default for Scenario {
             skew: Decimal::ZERO,
             seed: 0,
             data_size: None,
-            hash_type: systems::haproxy::HashType::default(),
+            stored: StoredSettings::default(),
             default_weight: Decimal::ONE,
             nodes: Nodes::default(),
             keys: Keys::generated(10_000),

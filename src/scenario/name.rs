@@ -1,12 +1,12 @@
-//! Users' text: names, and how any text is made safe to show.
+//! Names.
 
-use std::{borrow::Cow, fmt, sync::Arc};
+use std::{fmt, sync::Arc};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Result, limits};
+use super::{Error, Result, limits, printable};
 
-/// The name of a node, zone or datacenter. It displays as [`printable`] text.
+/// The name of a node, zone or datacenter. It displays with an escape in place of any control character.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 #[serde(try_from = "String", into = "String")]
 pub struct Name(Arc<str>);
@@ -50,20 +50,4 @@ impl fmt::Display for Name {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(&printable(&self.0))
     }
-}
-
-/// `text` with an escape in place of each character that could steer a terminal, break a row,
-/// reorder a line or make XML ill-formed.
-pub fn printable(text: &str) -> Cow<'_, str> {
-    let steers = |c: char| {
-        c.is_control() || matches!(c, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}' | '\u{fffe}' | '\u{ffff}')
-    };
-    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) || !text.contains(steers) {
-        return Cow::Borrowed(text);
-    }
-    let mut safe = String::with_capacity(text.len());
-    for c in text.chars() {
-        if steers(c) { safe.extend(c.escape_default()) } else { safe.push(c) }
-    }
-    Cow::Owned(safe)
 }

@@ -4,7 +4,7 @@ use std::{fmt, str::FromStr};
 
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Result, limits, printable};
+use super::{Error, Result, grouped, limits, printable};
 
 const BILLION: u64 = 1_000_000_000;
 
@@ -105,11 +105,6 @@ pub fn parse_position(text: &str) -> Result<i128> {
         typed.strip_prefix('-').map_or((1, typed.strip_prefix('+').unwrap_or(typed)), |rest| (-1, rest));
     let count = parse_count(digits).map_err(|_| Error::Invalid(format!("'{}' is not a position", printable(text))))?;
     Ok(sign * i128::from(count))
-}
-
-/// `1234567` as `1,234,567`.
-pub fn grouped(count: u64) -> String {
-    if count < 1000 { count.to_string() } else { format!("{},{:03}", grouped(count / 1000), count % 1000) }
 }
 
 /// An amount of data, such as `100 GB` or `1.5 TiB`. Parts of it show in the same family of units.

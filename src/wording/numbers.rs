@@ -1,7 +1,7 @@
 //! Numbers and lists as they are written.
 
 use crate::analysis::rounding;
-pub use crate::scenario::number::grouped;
+pub(crate) use crate::scenario::grouped;
 
 /// `0.221` as `22.1%`. Only none shows as 0%, and only all as 100%.
 pub fn percent(share: f64) -> String {

@@ -191,7 +191,7 @@ fn flows_measure_from_any_earlier_step() {
     let mut driver = Driver::open("four-nodes-100gb", SIZE);
     let moved = report("four-nodes-100gb --do add --do 'remove alder' --do add")["movement"]["moved"].as_u64().unwrap();
     let screen = driver.press("a:remove alder⏎a⇥⇥↑↑↑⏎");
-    assert_has(&screen, &format!("{} keys", ringlab::wording::numbers::grouped(moved)));
+    assert_has(&screen, &format!("{},{:03} keys", moved / 1000, moved % 1000));
     assert_has(&screen, "from start");
 }
 

@@ -9,6 +9,7 @@ mod explorer;
 mod facts;
 mod files;
 mod invariants;
+mod layers;
 mod lessons;
 mod model;
 mod operations;

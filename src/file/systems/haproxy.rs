@@ -7,7 +7,10 @@ use crate::{
     file::{Result, Text},
     scenario::{
         Decimal, Limit, Name, Node, Scenario, Strategy,
-        systems::haproxy::{HashFunction, HashType},
+        systems::{
+            StoredSettings,
+            haproxy::{HashFunction, HashType},
+        },
     },
 };
 
@@ -113,7 +116,7 @@ pub(super) fn read(text: &Text, pool: Option<&str>) -> Result<Scenario> {
     nodes.finish(|defaults| Scenario {
         title: format!("HAProxy backend {name}"),
         strategy: Strategy::Haproxy,
-        hash_type,
+        stored: StoredSettings { haproxy: hash_type },
         limit: factor.map_or(defaults.limit, Limit::Requests),
         default_weight: template.weight,
         ..defaults

@@ -57,7 +57,7 @@ impl Text {
     pub(super) fn weight(&self, word: &str, range: std::ops::RangeInclusive<u32>) -> Result<Decimal> {
         let weight = word.parse().ok().filter(|weight| range.contains(weight));
         weight.and_then(|weight| f64::from(weight).try_into().ok()).ok_or_else(|| {
-            let (least, most) = (range.start(), scenario::number::grouped((*range.end()).into()));
+            let (least, most) = (range.start(), scenario::grouped((*range.end()).into()));
             self.fault_in(
                 word,
                 format_args!("expected a whole weight from {least} to the limit of {most}, not '{word}'"),

@@ -17,3 +17,10 @@ pub struct Stored {
     /// Its id.
     pub haproxy: haproxy::HaproxyServer,
 }
+
+/// What each real system stores about a whole cluster.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct StoredSettings {
+    /// How it hashes a key.
+    pub haproxy: haproxy::HashType,
+}

@@ -29,7 +29,7 @@ pub const SPEC: Spec = Spec {
     weights: Weights::Whole { least: 0, most: MOST_WEIGHT },
     caps: Caps::RequestsOnly,
     remark,
-    hash: |scenario| KeyHash::Haproxy(scenario.hash_type),
+    hash: |scenario| KeyHash::Haproxy(scenario.stored.haproxy),
     table_size: |scenario| POINTS_PER_WEIGHT * whole_weights(scenario, MOST_WEIGHT).iter().sum::<u64>(),
     build,
     storage: Some(&Ids),

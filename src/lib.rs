@@ -30,18 +30,56 @@
 //! # Ok::<(), ringlab::scenario::Error>(())
 //! ```
 //!
-//! Each module imports only those before it: [`scenario`], [`workload`], [`strategy`], [`analysis`], [`edit`],
-//! [`wording`], [`lesson`], [`mod@file`], [`explorer`], [`view`], [`terminal`], [`cli`].
+//! | To | Use |
+//! | --- | --- |
+//! | Build a scenario | [`scenario`], or [`mod@file`] to read one from RON or from a real system's own text |
+//! | Edit it | [`edit::Edit`] |
+//! | Place keys | [`strategy::Layout`] for one position, or [`analysis::Lab::locate`] for all the scenario's keys |
+//! | Measure | [`analysis::Lab::measure`] |
+//!
+//! No call panics on a value that its type allows: an unsound scenario is an error, and a position off the ring has no
+//! owner. Only indexing a list with `[]` does, as it does for a `Vec`.
+
+#![warn(missing_docs)]
 
 pub mod analysis;
-pub mod cli;
 pub mod edit;
-pub mod explorer;
 pub mod file;
-pub mod lesson;
 pub mod scenario;
 pub mod strategy;
-pub mod terminal;
-pub mod view;
-pub mod wording;
 pub mod workload;
+
+mod cli;
+#[expect(missing_docs, reason = "only the tests see it from outside")]
+mod explorer;
+mod lesson;
+mod terminal;
+#[expect(missing_docs, reason = "only the tests see it from outside")]
+mod view;
+mod wording;
+
+/// What the binary and the tests need. It is no part of the library, and may change in any release.
+#[doc(hidden)]
+pub mod internal {
+    pub use crate::{
+        analysis::{
+            lookup::{Lookup, Query},
+            outcome::Outcome,
+        },
+        cli::{main, run_to},
+        edit::history::History,
+        explorer::{Effect, Event, Explorer, Setup},
+        file::save::{Saved, save_scenario},
+        terminal::{Guard, run_effect},
+        view::{
+            Background, Screen, Theme,
+            export::{ansi, svg, text},
+        },
+        wording::describe_change,
+        workload::keys::Workload,
+    };
+
+    pub mod presets {
+        pub use crate::file::presets::{load, names};
+    }
+}

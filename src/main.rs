@@ -1,3 +1,3 @@
 fn main() -> std::process::ExitCode {
-    ringlab::cli::main()
+    ringlab::internal::main()
 }

@@ -8,12 +8,14 @@ use crate::scenario::{Name, Scenario};
 /// A cluster before and after some edits, or none.
 #[derive(Clone, Debug)]
 pub struct Change {
+    /// The first scenario.
     pub before: Arc<Scenario>,
     /// Just before the last edit. Copying completes between edits, so only that one can lose keys.
-    pub last: Arc<Scenario>,
+    pub(crate) last: Arc<Scenario>,
+    /// The last scenario.
     pub after: Arc<Scenario>,
     /// The nodes that some edit added, removed, failed or changed.
-    pub touched: HashSet<Name>,
+    pub(crate) touched: HashSet<Name>,
 }
 
 impl Change {
@@ -34,11 +36,12 @@ impl Change {
         self
     }
 
+    /// Whether there was no edit.
     pub fn is_none(&self) -> bool {
         Arc::ptr_eq(&self.before, &self.after)
     }
 
-    pub fn difference(&self) -> Difference {
+    pub(crate) fn difference(&self) -> Difference {
         Difference::between(&self.before, &self.after)
     }
 }

@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{change::Change, count::PlacementPair, layout_pair::LayoutPair, measurement::Measurement, row_map::RowMap};
 use crate::{
-    scenario::{Result, Scenario},
-    strategy::{self, Layout, Placement},
-    workload::{Progress, SortedPositions, Workload},
+    scenario::{NodeIndex, Result, Scenario},
+    strategy::{self, Block, Layout, Placement},
+    workload::{KeyIndex, Progress, SortedPositions, Workload, blocks},
 };
 
 /// Measures scenarios. It keeps one workload, one set of sorted positions and two layouts, however long it lives.
@@ -27,8 +27,37 @@ impl Lab {
         layouts.with_placements(&self.progress.clone(), |placements| self.measure_placed(change, &layouts, placements))
     }
 
+    /// Calls `visit` with each key and its nodes, owner first. An unplaced key has no nodes.
+    ///
+    /// Where a key file repeats a key, each line is visited. Under a cap on requests, its nodes may differ each time.
+    pub fn locate(&mut self, scenario: &Arc<Scenario>, mut visit: impl FnMut(&str, &[NodeIndex])) -> Result<()> {
+        let (layout, workload) = (self.layout(scenario)?, self.workload(scenario));
+        let mut visit = |key: KeyIndex, holders: &[NodeIndex]| {
+            visit(&workload.name(key), if holders[0] == NodeIndex::NONE { &[] } else { holders });
+        };
+        let has_repeats = scenario.keys.source.repeats().is_some();
+        if has_repeats && layout.caps_requests() {
+            return Placement::following_requests(&layout, &workload, scenario.seed, &self.progress, visit).map(drop);
+        }
+        let (placement, mut block) =
+            (Placement::new(&layout, &workload, scenario.seed, &self.progress)?, Block::default());
+        if has_repeats {
+            return workload.requests.for_each(scenario.seed, &self.progress, |key| {
+                placement.place(key..key + 1, &mut block);
+                visit(key, &block.holders);
+            });
+        }
+        for keys in blocks(0..workload.count()) {
+            placement.place(keys.clone(), &mut block);
+            keys.zip(block.holders.chunks_exact(layout.copies())).for_each(|(key, holders)| visit(key, holders));
+            self.progress.check()?;
+        }
+        Ok(())
+    }
+
     /// Sorts the keys, where that makes later measurements of this strategy independent of their number.
     pub fn prepare(&mut self, scenario: &Arc<Scenario>) -> Result<()> {
+        strategy::check(scenario)?;
         let hash = strategy::hash_of(scenario);
         let workload = self.workload(scenario);
         if self.sorted.as_ref().is_some_and(|sorted| sorted.hash == hash) {
@@ -47,14 +76,14 @@ impl Lab {
         if self.sorted.is_none() { self.prepare(scenario) } else { Ok(()) }
     }
 
-    pub fn workload(&mut self, scenario: &Scenario) -> Arc<Workload> {
+    pub(crate) fn workload(&mut self, scenario: &Scenario) -> Arc<Workload> {
         if !self.workload.as_ref().is_some_and(|workload| workload.serves(scenario)) {
             (self.workload, self.sorted) = (None, None);
         }
         self.workload.get_or_insert_with(|| Arc::new(Workload::new(scenario))).clone()
     }
 
-    pub fn layout(&self, scenario: &Arc<Scenario>) -> Result<Arc<Layout>> {
+    pub(crate) fn layout(&self, scenario: &Arc<Scenario>) -> Result<Arc<Layout>> {
         self.progress.check()?;
         match self.layouts.iter().find(|(known, _)| Arc::ptr_eq(known, scenario)) {
             Some((_, layout)) => Ok(layout.clone()),
@@ -63,7 +92,7 @@ impl Lab {
     }
 
     /// Keeps a measurement's layouts: the next edit, undo or lookup will need one of them.
-    pub fn keep(&mut self, measurement: &Measurement) {
+    pub(crate) fn keep(&mut self, measurement: &Measurement) {
         let Measurement { change, layout_before, layout, .. } = measurement;
         self.layouts = vec![(change.before.clone(), layout_before.clone()), (change.after.clone(), layout.clone())];
     }

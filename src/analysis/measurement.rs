@@ -20,8 +20,11 @@ use crate::{
 /// What a load counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Metric {
+    /// The keys that a node owns.
     Keys,
+    /// All the copies that it holds, its own keys' among them.
     Copies,
+    /// The requests that it serves.
     Requests,
 }
 
@@ -29,6 +32,7 @@ impl Metric {
     /// Each of them.
     pub const ALL: [Self; 3] = [Self::Keys, Self::Copies, Self::Requests];
 
+    /// That part of `load`.
     pub fn of(self, load: Load) -> u64 {
         match self {
             Self::Keys => load.keys,
@@ -41,6 +45,7 @@ impl Metric {
 /// What a change moved. It counts copies, which with one replica is keys.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Movement {
+    /// Copies whose holder changed.
     pub moved: u64,
     /// What a perfectly fair placement would have had to move.
     pub ideal: f64,
@@ -74,10 +79,11 @@ impl Movement {
     }
 
     /// Whether fairness called for any move. Where only a setting changed, the ideal says nothing.
-    pub fn has_ideal(&self) -> bool {
+    pub(crate) fn has_ideal(&self) -> bool {
         self.ideal > 1e-6
     }
 
+    /// `copies` as a part of all copies.
     pub fn part(&self, copies: f64) -> f64 {
         copies / self.out_of.max(1) as f64
     }
@@ -86,15 +92,23 @@ impl Movement {
 /// All the figures of one change.
 #[derive(Clone, Debug)]
 pub struct Measurement {
+    /// What was measured.
     pub change: Change,
+    /// The layout before the change.
     pub layout_before: Arc<Layout>,
+    /// The layout after it.
     pub layout: Arc<Layout>,
+    /// How many keys there are, placed or not.
     pub keys: u64,
+    /// How many requests there are.
     pub requests: u64,
+    /// Whether every key has exactly one request.
     pub has_even_requests: bool,
     /// Each node's figures.
     pub rows: Rows,
+    /// The sum of the rows' loads.
     pub placed: Load,
+    /// The same before the change.
     pub placed_before: Load,
     /// Keys that are placed, but only on nodes that are down, as some real systems leave them.
     pub stranded: u64,
@@ -176,6 +190,7 @@ impl Measurement {
         }
     }
 
+    /// The scenario after the change.
     pub fn scenario(&self) -> &Arc<Scenario> {
         &self.change.after
     }
@@ -185,10 +200,12 @@ impl Measurement {
         self.scenario().nodes.iter().zip(self.rows.iter())
     }
 
+    /// The row of the node with this name, which may be one that was removed.
     pub fn row_named(&self, name: &str) -> Option<RowIndex> {
         self.rows.iter().position(|row| row.name.as_str() == name).map(RowIndex::new)
     }
 
+    /// Keys that found no node, or no room.
     pub fn unplaced(&self) -> u64 {
         self.keys - self.placed.keys
     }
@@ -204,10 +221,12 @@ impl Measurement {
         rated.max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
+    /// How many times its fair share the fullest node has; `None` if nothing is placed.
     pub fn peak(&self, metric: Metric) -> Option<f64> {
         self.fullest(metric).map(|(_, peak)| peak)
     }
 
+    /// The peak before the change.
     pub fn peak_before(&self, metric: Metric) -> Option<f64> {
         let before = |row: &Row| fullness(metric.of(row.before), metric.of(self.placed_before), row.fair_share_before);
         self.rows.iter().filter_map(before).max_by(f64::total_cmp)
@@ -219,7 +238,7 @@ impl Measurement {
     }
 
     /// The metric that tells the most about this scenario.
-    pub fn natural_metric(&self) -> Metric {
+    pub(crate) fn natural_metric(&self) -> Metric {
         if self.has_copies() {
             Metric::Copies
         } else if self.has_even_requests {
@@ -234,25 +253,26 @@ impl Measurement {
         Some(self.scenario().data_size.as_ref()?.bytes() * part(copies, self.keys))
     }
 
+    /// The part of the ring that a node owns, if the strategy has arcs.
     pub fn ring_share(&self, row: RowIndex) -> Option<f64> {
         self.layout.ring_shares()?.get(row.get()).copied()
     }
 
     /// Whether arcs can have changed hands: there was an edit, and both sides have arcs on the same ring.
-    pub fn has_moved_arcs(&self) -> bool {
+    pub(crate) fn has_moved_arcs(&self) -> bool {
         let (before, after) = (&self.layout_before, &self.layout);
         !self.change.is_none() && before.hash == after.hash && before.ring_shares().and(after.ring_shares()).is_some()
     }
 
     /// Who owned `position` before, if its arc has changed hands.
-    pub fn former_owner(&self, position: Position) -> Option<RowIndex> {
+    pub(crate) fn former_owner(&self, position: Position) -> Option<RowIndex> {
         let (before, after) = (&self.layout_before, &self.layout);
         let was = self.row_map.row(self.has_moved_arcs().then(|| before.owner(position))??);
         (Some(was) != after.owner(position)).then_some(RowIndex::of(was))
     }
 
     /// Where a row's node stands on the ring, as a part of a turn; for one that is gone, where it stood.
-    pub fn home(&self, row: RowIndex) -> Option<f64> {
+    pub(crate) fn home(&self, row: RowIndex) -> Option<f64> {
         let home = |layout: &Layout, node| Some(layout.space().turn(layout.home(node)?));
         match self.rows[row].presence {
             Presence::Removed => home(&self.layout_before, self.rows[row].was?),

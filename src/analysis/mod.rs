@@ -3,32 +3,35 @@
 mod change;
 mod count;
 mod difference;
-pub mod finding;
+pub(crate) mod finding;
 mod lab;
 mod layout_pair;
-mod lookup;
+#[expect(missing_docs, reason = "only the tests see it from outside")]
+pub(crate) mod lookup;
 mod measurement;
-mod outcome;
-pub mod risk;
-pub mod rounding;
+#[expect(missing_docs, reason = "only the tests see it from outside")]
+pub(crate) mod outcome;
+pub(crate) mod risk;
+pub(crate) mod rounding;
 mod row;
 mod row_map;
-pub mod sample;
-pub mod scorecard;
+pub(crate) mod sample;
+pub(crate) mod scorecard;
 mod share;
-pub mod summary;
-pub mod sweep;
+pub(crate) mod summary;
+pub(crate) mod sweep;
 mod tally;
 mod theory;
-pub mod trials;
+pub(crate) mod trials;
 
 pub use change::Change;
-pub use difference::{Difference, NodeChange, SettingChange};
 pub use lab::Lab;
-pub use lookup::{Lookup, Query};
 pub use measurement::{Measurement, Metric, Movement};
-pub use outcome::Outcome;
 pub use row::{Load, Presence, Row, RowIndex, Rows};
-pub use sample::{HotKey, KeysInRange, MovedKey, SampledKey};
-pub use share::part;
 pub use tally::Flow;
+
+pub(crate) use difference::{Difference, NodeChange, SettingChange};
+pub(crate) use lookup::{Lookup, Query};
+pub(crate) use outcome::Outcome;
+pub(crate) use sample::{HotKey, KeysInRange, MovedKey, SampledKey};
+pub(crate) use share::part;

@@ -8,7 +8,7 @@ use std::{
 use super::{finding::Finding, lab::Lab, measurement::Measurement, row::Row, share::part};
 use crate::{
     scenario::{Decimal, Node, NodeIndex, Result, Scenario},
-    strategy::{self, Layout},
+    strategy::{self, Layout, RingArc},
 };
 
 const DRAWS: u64 = 20;
@@ -16,8 +16,8 @@ const DRAWS: u64 = 20;
 impl Measurement {
     /// How many different sets of nodes hold all the copies of some arc: the failures that would lose data.
     pub fn copy_sets(&self) -> Option<usize> {
-        let set = |arc| {
-            let mut holders = self.layout.holders(arc).to_vec();
+        let set = |arc: RingArc| {
+            let mut holders = arc.holders.to_vec();
             holders.sort_unstable();
             holders
         };
@@ -26,7 +26,7 @@ impl Measurement {
 
     /// The node furthest above its share of what its peers hold: the live nodes, or those of its datacenter where each
     /// has its own copies. It departs from [`Self::fullest`] only where a real system keeps the rest out of reach.
-    pub fn fullest_among_peers(&self) -> Option<(&Row, f64)> {
+    pub(crate) fn fullest_among_peers(&self) -> Option<(&Row, f64)> {
         let is_split = strategy::keeps_copies_apart(self.scenario());
         let live = || self.nodes().filter(|(node, _)| node.is_live());
         let mut totals = HashMap::<_, (u64, f64)>::new();
@@ -42,7 +42,7 @@ impl Measurement {
     }
 
     /// A new node whose points are only one of the draws that the real system might make.
-    pub fn drawn_node(&self) -> Option<NodeIndex> {
+    pub(crate) fn drawn_node(&self) -> Option<NodeIndex> {
         let is_drawn = strategy::of(self.scenario().strategy).draws_points;
         let is_pinned = |node: &Node| strategy::hooks::is_repinned(&Node::new(node.name.clone()), node);
         let new = self.nodes().position(|(node, row)| is_drawn && row.was.is_none() && !is_pinned(node));
@@ -71,6 +71,6 @@ pub fn luck_of_the_draw(scenario: &Arc<Scenario>, node: NodeIndex, lab: &mut Lab
 /// The part of all copies that `node` would hold if keys covered the ring evenly.
 fn share_of_copies(layout: &Layout, node: NodeIndex) -> f64 {
     let space = layout.space();
-    let held = layout.arcs().into_iter().flatten().filter(|&arc| layout.holders(arc).contains(&node));
+    let held = layout.arcs().into_iter().flatten().filter(|arc| arc.holders.contains(&node));
     held.map(|arc| arc.length(space)).sum::<u128>() as f64 / space.size() as f64 / layout.copies() as f64
 }

@@ -72,25 +72,35 @@ impl Index<RowIndex> for Rows {
 pub struct Load {
     /// Keys that it owns.
     pub keys: u64,
+    /// Copies that it holds, those of its own keys included.
     pub copies: u64,
+    /// Requests that it serves.
     pub requests: u64,
 }
 
 /// A node's part in the cluster after the change.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
+    /// It is up and has weight.
     Live,
+    /// It is up, with a weight of 0.
     Drained,
+    /// It has failed.
     Down,
+    /// It is no longer in the scenario.
     Removed,
 }
 
 /// One node's figures.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Row {
+    /// The node's name.
     pub name: Name,
+    /// Its part after the change.
     pub presence: Presence,
+    /// Its load before the change.
     pub before: Load,
+    /// Its load after it.
     pub now: Load,
     /// Its weight ÷ the weight of all live nodes, whether or not the strategy heeds weights.
     pub fair_share: f64,

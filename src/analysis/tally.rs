@@ -18,14 +18,17 @@ pub struct Flow {
 const UNPLACED: u16 = u16::MAX;
 
 impl Flow {
+    /// The node that gave them up.
     pub fn from(self) -> Option<RowIndex> {
         (self.from != UNPLACED).then_some(RowIndex::new(self.from.into()))
     }
 
+    /// The node that took them.
     pub fn to(self) -> Option<RowIndex> {
         (self.to != UNPLACED).then_some(RowIndex::new(self.to.into()))
     }
 
+    /// How many there are.
     pub fn keys(self) -> u64 {
         self.keys.into()
     }

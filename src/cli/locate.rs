@@ -13,8 +13,6 @@ use super::{
 use crate::{
     analysis::{Lab, Lookup, Query},
     scenario::{NodeIndex, Scenario, printable},
-    strategy::{Block, Placement},
-    workload::{KeyIndex, blocks},
 };
 
 pub fn run(args: &LocateArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
@@ -72,29 +70,11 @@ fn each_line(
             .iter()
             .try_for_each(|query| Ok(write(&query.as_typed(), &Lookup::of(query, scenario, lab)?.holders)?));
     }
-    let (layout, workload) = (lab.layout(scenario)?, &*lab.workload(scenario));
     let mut written = Ok(());
-    let mut line = |key: KeyIndex, holders: &[NodeIndex]| {
+    lab.locate(scenario, |key, holders| {
         if written.is_ok() {
-            written = write(&workload.name(key), if holders[0] == NodeIndex::NONE { &[] } else { holders });
+            written = write(key, holders);
         }
-    };
-    let (has_repeats, block) = (scenario.keys.source.repeats().is_some(), &mut Block::default());
-    if has_repeats && layout.caps_requests() {
-        Placement::following_requests(&layout, workload, scenario.seed, &lab.progress, line)?;
-        return Ok(written?);
-    }
-    let placement = Placement::new(&layout, workload, scenario.seed, &lab.progress)?;
-    if has_repeats {
-        workload.requests.for_each(scenario.seed, &lab.progress, |key| {
-            placement.place(key..key + 1, block);
-            line(key, &block.holders);
-        })?;
-    } else {
-        for keys in blocks(0..workload.count()) {
-            placement.place(keys.clone(), block);
-            keys.zip(block.holders.chunks_exact(layout.copies())).for_each(|(key, holders)| line(key, holders));
-        }
-    }
+    })?;
     Ok(written?)
 }

@@ -14,7 +14,9 @@ use crate::{
 pub struct Applied {
     /// With a new node's name filled in, so that it reads well and replays alike.
     pub edit: Edit,
+    /// The scenario after it.
     pub scenario: Arc<Scenario>,
+    /// How it went, if it was a cascade.
     pub cascade: Option<Arc<Cascade>>,
 }
 

@@ -17,6 +17,7 @@ pub struct Cascade {
     pub rounds: Vec<Vec<Name>>,
     /// Nodes that were past their headroom before it began, and so fall at the first extra request.
     pub already_over: Vec<Name>,
+    /// How many nodes are live at the end.
     pub survivors: usize,
 }
 

@@ -2,14 +2,16 @@
 
 mod apply;
 mod cascade;
-mod history;
+#[expect(missing_docs, reason = "only the tests see it from outside")]
+pub(crate) mod history;
 mod naming;
 mod syntax;
 
 pub use apply::Applied;
 pub use cascade::Cascade;
-pub use history::{EditSequence, History};
-pub use syntax::{VERBS, Verb, parse_pinned_name, quoted};
+
+pub(crate) use history::{EditSequence, History};
+pub(crate) use syntax::{VERBS, Verb, parse_pinned_name, quoted};
 
 use crate::scenario::{Decimal, Limit, Name, Strategy};
 
@@ -19,32 +21,55 @@ pub type TypedPosition = i128;
 /// Turns one scenario into the next, or says why it can't. It reads from and displays as one line of text.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Edit {
+    /// Adds a node.
     Add(NewNode),
+    /// Takes nodes out. They hand their keys over.
     Remove(Vec<Name>),
+    /// Sets a node's weight.
     Weight(Name, Decimal),
+    /// Pins a node's first points.
     Move(Name, Vec<TypedPosition>),
+    /// Puts a node in a zone.
     Zone(Name, Name),
+    /// Crashes nodes, all at once.
     Fail(Vec<Name>),
+    /// Brings failed nodes back.
     Recover(Vec<Name>),
+    /// Crashes a whole zone or datacenter.
     FailZone(Name),
+    /// Crashes a node, and then each one that this overloads.
     Cascade(Name),
+    /// Adds a key, or pins one.
     Key(String, Option<TypedPosition>),
+    /// Switches strategy.
     Strategy(Strategy),
+    /// Sets the points per unit of weight.
     Vnodes(u64),
+    /// Sets the cap.
     Limit(Limit),
+    /// Sets the copies of each key.
     Replicas(u64),
+    /// Sets what a node bears in a cascade.
     Headroom(Decimal),
+    /// Replaces the keys with so many generated ones.
     Keys(u64),
+    /// Sets the Zipf exponent of the requests.
     Skew(Decimal),
+    /// Hashes everything anew.
     Seed(u64),
 }
 
 /// What `add` was told; the rest follows from the cluster.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct NewNode {
+    /// By default, one that follows the last node's.
     pub name: Option<Name>,
+    /// By default, the scenario's `default_weight`.
     pub weight: Option<Decimal>,
+    /// By default, the smallest.
     pub zone: Option<Name>,
+    /// By default, that of its zone.
     pub dc: Option<Name>,
+    /// Its first points.
     pub at: Vec<TypedPosition>,
 }

@@ -28,7 +28,7 @@ pub fn act(action: ViewAction, workspace: &mut Workspace) {
         }
         ViewAction::ToggleOrder => focus.fullest_first ^= true,
         ViewAction::MoveInHistory(by) => {
-            focus.steps_back = stepped(focus.steps_back, -by, document.history.present() + 1)
+            focus.steps_back = stepped(focus.steps_back, -by, document.history.present() + 1);
         }
         ViewAction::ToggleBaseline => toggle_baseline(workspace),
         ViewAction::ScrollKeys(by) => {

@@ -75,9 +75,9 @@ impl Explorer {
             Event::Loaded(source, purpose, Ok(document)) => {
                 self.drag = None;
                 if purpose == Purpose::Reload {
-                    self.workspace.reload(document, source)
+                    self.workspace.reload(document, source);
                 } else {
-                    self.workspace.open(document, source)
+                    self.workspace.open(document, source);
                 }
             }
             Event::Saved(save, Ok(Saved::WouldReplace)) => self.overlay = Some(Overlay::Confirm(save)),
@@ -212,7 +212,7 @@ impl Explorer {
             Action::ListStrategies => self.overlay = Some(Overlay::Strategies(workspace.scenario().strategy)),
             Action::Help => self.overlay = Some(Overlay::Help { scroll: 0 }),
             Action::Pick => {
-                self.overlay = Some(Overlay::Picker(Picker::new()));
+                self.overlay = Some(Overlay::Picker(Picker::of_presets()));
                 return Some(Effect::ListFiles);
             }
             Action::Reload => match workspace.document.source.clone().filter(Source::can_reload) {
@@ -277,7 +277,7 @@ impl Explorer {
             (Some(position), _) => self.workspace.go_to(position),
             (None, Some(source)) => return Some(Effect::Load(source, Purpose::Open)),
             (None, None) => {
-                self.workspace.tell("That was the last step. Edit freely, or press o to open something else.")
+                self.workspace.tell("That was the last step. Edit freely, or press o to open something else.");
             }
         }
         None

@@ -3,10 +3,12 @@
 mod error;
 mod key_file;
 mod node_form;
-pub mod presets;
+#[expect(missing_docs, reason = "only the tests see it from outside")]
+pub(crate) mod presets;
 mod ron_form;
 mod ron_path;
-mod save;
+#[expect(missing_docs, reason = "only the tests see it from outside")]
+pub(crate) mod save;
 mod systems;
 mod text;
 
@@ -18,7 +20,7 @@ use std::{
 
 pub use error::{Error, Result};
 pub use key_file::read_keys;
-pub use save::{Saved, save_picture, save_scenario};
+pub(crate) use save::{Saved, save_picture, save_scenario};
 pub use systems::{System, SystemOptions};
 pub use text::Text;
 
@@ -30,7 +32,9 @@ use crate::{
 /// A scenario, and the lesson that starts from it if it has steps.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Document {
+    /// The scenario, or the one that the lesson starts from.
     pub scenario: Arc<Scenario>,
+    #[doc(hidden)]
     pub lesson: Option<Arc<Lesson>>,
 }
 
@@ -43,6 +47,7 @@ impl From<Scenario> for Document {
 /// Where a document comes from.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Source {
+    /// A built-in preset.
     Preset(&'static str),
     /// A scenario file; `-` is standard input.
     File(PathBuf),
@@ -63,6 +68,7 @@ impl Source {
         }
     }
 
+    /// Reads it, and any key file that it names.
     pub fn load(&self) -> Result<Document> {
         match self {
             Self::Preset(name) => presets::load(name),
@@ -86,7 +92,7 @@ impl fmt::Display for Source {
     }
 }
 
-pub fn is_standard_input(path: &Path) -> bool {
+pub(crate) fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
@@ -96,7 +102,7 @@ fn origin(path: &Path) -> String {
 }
 
 /// The scenario files in the working folder, by name.
-pub fn scenario_files() -> Vec<Source> {
+pub(crate) fn scenario_files() -> Vec<Source> {
     let entries = std::fs::read_dir(".").into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> = entries.map(|entry| entry.file_name().into()).collect();
     paths.retain(|path| {

@@ -54,15 +54,18 @@ impl Read for Limited {
 #[derive(Clone, Debug)]
 pub struct Text {
     origin: String,
+    /// The text itself.
     pub content: String,
 }
 
 impl Text {
+    /// `origin` is what errors call it.
     pub fn new(origin: &str, content: String) -> Self {
         let content = if content.contains('\r') { content.replace("\r\n", "\n").replace('\r', "\n") } else { content };
         Self { origin: origin.into(), content }
     }
 
+    /// Reads a file, or standard input for `-`.
     pub fn read(path: &Path) -> Result<Self> {
         let mut bytes = Vec::new();
         open(path, limits::SCENARIO_FILE_BYTES)?.read_to_end(&mut bytes).map_err(Error::io(path))?;

@@ -2,20 +2,43 @@
 
 use super::{grouped, printable};
 
+/// A value, or why it was refused.
 pub type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// Each variant reads as a sentence for the user.
 #[derive(Clone, Debug, PartialEq, thiserror::Error)]
 pub enum Error {
+    /// More of something than [`limits`](super::limits) allows.
     #[error("{} {what} is past the limit of {}", grouped(*.asked), grouped(*.limit))]
-    PastLimit { what: &'static str, limit: u64, asked: u64 },
+    PastLimit {
+        /// What there is too much of.
+        what: &'static str,
+        /// The most that is allowed.
+        limit: u64,
+        /// How much there would be.
+        asked: u64,
+    },
+    /// A name that nothing has.
     #[error("there is no {kind} named '{}'{}", printable(.name), offer(.near))]
-    Unknown { kind: &'static str, name: String, near: Vec<String> },
+    Unknown {
+        /// What was looked for, such as a node.
+        kind: &'static str,
+        /// The name as given.
+        name: String,
+        /// The known names that are most like it.
+        near: Vec<String>,
+    },
+    /// Any other fault.
     #[error("{0}")]
     Invalid(String),
     /// Another error, and the part of the scenario that is at fault, so that a file's reader can point there.
     #[error("{error}")]
-    About { subject: Subject, error: Box<Error> },
+    About {
+        /// Where it is.
+        subject: Subject,
+        /// What it is.
+        error: Box<Error>,
+    },
     /// The work was no longer wanted.
     #[error("cancelled")]
     Cancelled,
@@ -34,7 +57,7 @@ pub enum Subject {
 
 impl Error {
     /// An unknown `name`, with the nearest of the `known` ones.
-    pub fn unknown<'a>(kind: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
+    pub(crate) fn unknown<'a>(kind: &'static str, name: &str, known: impl IntoIterator<Item = &'a str>) -> Self {
         let typed: String = name.chars().take(64).flat_map(char::to_lowercase).collect();
         let closeness = |known: &str| {
             let known = known.to_lowercase();

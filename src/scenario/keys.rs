@@ -9,6 +9,7 @@ use super::{Decimal, Error, Position, Result, Space, Subject, limits, printable}
 /// Keys in bulk, then keys named one by one.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Keys {
+    /// The keys in bulk.
     pub source: KeySource,
     /// One that `source` also has is the same key, pinned.
     pub listed: Arc<[ListedKey]>,
@@ -19,6 +20,7 @@ pub struct Keys {
 pub enum KeySource {
     /// `key-0`, `key-1`, ….
     Generated(u64),
+    /// The lines of a key file.
     Lines(Arc<KeyLines>),
 }
 
@@ -26,7 +28,9 @@ pub enum KeySource {
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct ListedKey {
+    /// The text that is hashed.
     pub name: String,
+    /// Where it is pinned.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub at: Option<Position>,
 }
@@ -46,7 +50,7 @@ pub struct KeyLines {
 
 impl KeyLines {
     #[inline]
-    pub fn key(&self, index: usize) -> &str {
+    pub(crate) fn key(&self, index: usize) -> &str {
         let start = index.checked_sub(1).map_or(0, |previous| self.ends[previous]);
         &self.text[start as usize..self.ends[index] as usize]
     }
@@ -59,6 +63,7 @@ impl KeyLines {
 }
 
 impl KeySource {
+    /// How many distinct keys there are.
     pub fn count(&self) -> usize {
         match self {
             Self::Generated(count) => *count as usize,
@@ -67,7 +72,7 @@ impl KeySource {
     }
 
     /// The key of each request in order of arrival, if some line repeats.
-    pub fn repeats(&self) -> Option<&[u32]> {
+    pub(crate) fn repeats(&self) -> Option<&[u32]> {
         match self {
             Self::Lines(lines) if !lines.requests.is_empty() => Some(&lines.requests),
             _ => None,
@@ -77,12 +82,14 @@ impl KeySource {
 
 impl Keys {
     /// How many requests there are for each key, on average, under `skew`.
-    pub const SKEWED_REQUESTS_PER_KEY: u64 = 10;
+    pub(crate) const SKEWED_REQUESTS_PER_KEY: u64 = 10;
 
+    /// `key-0` and so on, up to `count` keys.
     pub fn generated(count: u64) -> Self {
         Self { source: KeySource::Generated(count), listed: Arc::default() }
     }
 
+    /// The keys of a key file.
     pub fn from_lines(lines: KeyLines) -> Self {
         Self { source: KeySource::Lines(Arc::new(lines)), listed: Arc::default() }
     }

@@ -6,7 +6,7 @@ pub mod limits;
 mod name;
 mod node;
 mod nodes;
-pub mod number;
+pub(crate) mod number;
 mod position;
 mod settings;
 pub mod systems;
@@ -33,13 +33,17 @@ use systems::StoredSettings;
 /// A strategy ignores the settings that it has no use for, and they are kept.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Scenario {
+    /// A heading for it.
     pub title: String,
+    /// A sentence or two about it.
     pub about: String,
+    /// The rule that places the keys.
     pub strategy: Strategy,
     /// How many positions the ring has; `None` is all 64-bit numbers.
     pub ring_size: Option<u64>,
     /// Points per unit of weight.
     pub vnodes: u64,
+    /// The cap, under a strategy that has one.
     pub limit: Limit,
     /// Copies of each key.
     pub replicas: u64,
@@ -47,6 +51,7 @@ pub struct Scenario {
     pub headroom: Decimal,
     /// Zipf exponent of requests over keys; 0 is one request each.
     pub skew: Decimal,
+    /// The seed of the hash, and of the order of skewed requests.
     pub seed: u64,
     /// The size of one copy of all the keys.
     pub data_size: Option<DataSize>,
@@ -54,7 +59,9 @@ pub struct Scenario {
     pub stored: StoredSettings,
     /// The weight of a node that is added without one.
     pub default_weight: Decimal,
+    /// The cluster. Some strategies go by the order of this list.
     pub nodes: Nodes,
+    /// What is placed.
     pub keys: Keys,
 }
 
@@ -112,6 +119,7 @@ impl Scenario {
         self.indexed().filter(|(_, node)| node.is_live())
     }
 
+    /// The node with this name.
     pub fn node(&self, name: &str) -> Option<&Node> {
         self.nodes.iter().find(|node| node.name.as_str() == name)
     }
@@ -137,6 +145,7 @@ impl Scenario {
         Zone::all_of(&self.nodes, self.has_several_dcs())
     }
 
+    /// Whether the nodes are in more than one datacenter.
     pub fn has_several_dcs(&self) -> bool {
         self.nodes.iter().any(|node| node.dc != self.nodes[0].dc)
     }

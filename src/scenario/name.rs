@@ -12,6 +12,7 @@ use super::{Error, Result, limits, printable};
 pub struct Name(Arc<str>);
 
 impl Name {
+    /// Refuses a name that is blank or too long.
     pub fn new(text: &str) -> Result<Self> {
         if text.trim().is_empty() {
             return Err(Error::Invalid("a name cannot be empty".into()));
@@ -26,7 +27,7 @@ impl Name {
     }
 
     /// Host and port, if the name ends in a colon and digits; otherwise the whole name and "".
-    pub fn host_and_port(&self) -> (&str, &str) {
+    pub(crate) fn host_and_port(&self) -> (&str, &str) {
         let is_port = |text: &str| text.bytes().all(|byte| byte.is_ascii_digit());
         self.0.rsplit_once(':').filter(|(_, port)| is_port(port)).unwrap_or((&self.0, ""))
     }

@@ -10,20 +10,21 @@ pub struct NodeIndex(u16);
 
 impl NodeIndex {
     /// Stands for "unplaced" in blocks of indices, where an `Option` would double their size.
-    pub const NONE: Self = Self(u16::MAX);
+    pub(crate) const NONE: Self = Self(u16::MAX);
 
     #[inline]
-    pub fn new(index: usize) -> Self {
+    pub(crate) fn new(index: usize) -> Self {
         Self(index as u16)
     }
 
+    /// Its place in the list, counting from 0.
     #[inline]
     pub fn get(self) -> usize {
         self.0.into()
     }
 
     /// `None` for [`Self::NONE`].
-    pub fn placed(self) -> Option<Self> {
+    pub(crate) fn placed(self) -> Option<Self> {
         (self != Self::NONE).then_some(self)
     }
 }

@@ -14,31 +14,36 @@ const BILLION: u64 = 1_000_000_000;
 pub struct Decimal(u64);
 
 impl Decimal {
+    /// Exactly 0.
     pub const ZERO: Self = Self(0);
+    /// Exactly 1.
     pub const ONE: Self = Self(BILLION);
 
-    pub const fn from_hundredths(hundredths: u32) -> Self {
+    pub(crate) const fn from_hundredths(hundredths: u32) -> Self {
         Self(hundredths as u64 * (BILLION / 100))
     }
 
-    pub fn billionths(self) -> u128 {
+    pub(crate) fn billionths(self) -> u128 {
         self.0.into()
     }
 
+    /// The nearest floating-point number.
     pub fn get(self) -> f64 {
         self.0 as f64 / BILLION as f64
     }
 
+    /// Its whole part.
     pub fn floor(self) -> u64 {
         self.0 / BILLION
     }
 
+    /// Whether it has no fraction.
     pub fn is_whole(self) -> bool {
         self.0.is_multiple_of(BILLION)
     }
 
     /// `self` × `count`, to the nearest whole number, halves up.
-    pub fn times_rounded(self, count: u64) -> u64 {
+    pub(crate) fn times_rounded(self, count: u64) -> u64 {
         let product = (self.billionths() * u128::from(count) + u128::from(BILLION / 2)) / u128::from(BILLION);
         product.try_into().unwrap_or(u64::MAX)
     }
@@ -120,6 +125,7 @@ const DECIMAL_UNITS: [&str; 7] = ["B", "KB", "MB", "GB", "TB", "PB", "EB"];
 const BINARY_UNITS: [&str; 7] = ["B", "KiB", "MiB", "GiB", "TiB", "PiB", "EiB"];
 
 impl DataSize {
+    /// The amount in bytes.
     pub fn bytes(&self) -> f64 {
         self.bytes
     }

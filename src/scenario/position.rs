@@ -15,13 +15,16 @@ pub struct Space {
     last: u64,
     /// The number that users know the top of the ring by.
     first_number: i64,
+    /// What its users call a position.
     pub noun: &'static str,
 }
 
 impl Space {
+    /// All 64-bit numbers.
     pub const FULL: Self = Self { last: u64::MAX, first_number: 0, noun: "position" };
-    pub const BITS_32: Self = Self::of_size(1 << 32);
+    pub(crate) const BITS_32: Self = Self::of_size(1 << 32);
 
+    /// The positions from 0 to one less than `size`.
     pub const fn of_size(size: u64) -> Self {
         Self { last: size.saturating_sub(1), ..Self::FULL }
     }
@@ -36,17 +39,19 @@ impl Space {
         Self { first_number, ..self }
     }
 
+    /// How many positions there are.
     pub fn size(self) -> u128 {
         u128::from(self.last) + 1
     }
 
+    /// The position just before the top.
     pub fn last(self) -> Position {
         Position(self.last)
     }
 
     /// `hash` mod the size of the ring.
     #[inline]
-    pub fn reduce(self, hash: u64) -> Position {
+    pub(crate) fn reduce(self, hash: u64) -> Position {
         Position(if self.last == u64::MAX { hash } else { hash % (self.last + 1) })
     }
 
@@ -59,7 +64,8 @@ impl Space {
 
     /// The position `steps` clockwise of `from`; negative steps go back.
     pub fn offset(self, from: Position, steps: i128) -> Position {
-        Position((i128::from(from.0) + steps).rem_euclid(self.size() as i128) as u64)
+        let size = self.size() as i128;
+        Position((i128::from(from.0) + steps % size).rem_euclid(size) as u64)
     }
 
     /// How far round the ring `position` is, from 0 to 1.
@@ -88,12 +94,12 @@ impl Space {
     }
 
     /// Whether every position's number is short enough for a label.
-    pub fn is_small(self) -> bool {
+    pub(crate) fn is_small(self) -> bool {
         self.last < 1_000_000
     }
 
     /// A few characters for `position`: its number on a small ring, else its part of a turn.
-    pub fn brief(self, position: Position) -> String {
+    pub(crate) fn brief(self, position: Position) -> String {
         match (self.is_small(), self.first_number) {
             (true, _) => position.0.to_string(),
             (false, 0) => format!("{:.1}%", self.turn(position) * 100.0),

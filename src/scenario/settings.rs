@@ -8,11 +8,12 @@ use super::{Decimal, Error, Result, at_least_one, limits, number::parse_count, p
 
 macro_rules! strategies {
     ($($variant:ident $name:literal,)*) => {
-        /// A way to spread keys over nodes. [`crate::strategy::of`] gives its rule.
+        /// A way to spread keys over nodes.
         #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
-        pub enum Strategy { $($variant,)* }
+        pub enum Strategy { $(#[doc = concat!("`", $name, "`")] $variant,)* }
 
         impl Strategy {
+            /// Every strategy, in the order in which they are offered.
             pub const ALL: &[Self] = &[$(Self::$variant,)*];
 
             /// The name on the command line and on screen.
@@ -43,7 +44,7 @@ strategies! {
 
 impl Strategy {
     /// The textbook's four, each the cure for the last one's weakness.
-    pub const CLASSIC: [Self; 4] = [Self::Modulo, Self::Ring, Self::Bounded, Self::Vnodes];
+    pub(crate) const CLASSIC: [Self; 4] = [Self::Modulo, Self::Ring, Self::Bounded, Self::Vnodes];
 }
 
 impl FromStr for Strategy {

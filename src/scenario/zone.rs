@@ -7,10 +7,13 @@ use super::{Name, NodeIndex, Nodes};
 /// Nodes that can fail together. Equal names in two datacenters are two zones.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Zone {
+    /// The name that its nodes give.
     pub name: Name,
+    /// Its datacenter.
     pub dc: Option<Name>,
     /// The name, with the datacenter in front (`east/rack1`) where there are several.
     pub label: String,
+    /// Its nodes, in list order.
     pub members: Vec<NodeIndex>,
 }
 

@@ -29,13 +29,16 @@ impl Rule for Nowhere {
 
 /// The positions after `from`, up to and including `to`; the whole ring if the two are equal.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub struct RingArc {
+pub struct RingArc<'a> {
+    /// The end of the arc before.
     pub from: Position,
+    /// Its last position.
     pub to: Position,
-    pub entry: EntryIndex,
+    /// The nodes of its keys, owner first, while no node is full; empty if they are unplaced.
+    pub holders: &'a [NodeIndex],
 }
 
-impl RingArc {
+impl RingArc<'_> {
     /// How many positions the arc has.
     pub fn length(self, space: Space) -> u128 {
         if self.from == self.to { space.size() } else { space.distance(self.from, self.to).into() }
@@ -44,7 +47,9 @@ impl RingArc {
 
 /// Gives any position its nodes, in order of preference.
 pub struct Layout {
+    /// Turns a key into its position.
     pub hash: KeyHash,
+    space: Space,
     pub(super) rule: Box<dyn Rule>,
     pub(super) order: Order,
     pub(super) caps: Option<Box<dyn CapRule>>,
@@ -64,8 +69,10 @@ impl Layout {
         registry::check(scenario)?;
         let spec = registry::of(scenario.strategy);
         let Parts { rule, table, caps } = (spec.build)(scenario).unwrap_or_else(|| Parts::new(Nowhere, Vec::new()));
+        let hash = (spec.hash)(scenario);
         Ok(Self {
-            hash: (spec.hash)(scenario),
+            hash,
+            space: hash.space(),
             rule,
             order: Order::new(table, scenario, spec.copies_per_dc),
             caps,
@@ -74,8 +81,9 @@ impl Layout {
         })
     }
 
+    /// The ring that its positions lie on.
     pub fn space(&self) -> Space {
-        self.hash.space()
+        self.space
     }
 
     /// How many copies a placed key has: `replicas`, or fewer if there are too few nodes.
@@ -84,7 +92,7 @@ impl Layout {
     }
 
     /// How many zones a key's copies are in.
-    pub fn zones_per_key(&self) -> usize {
+    pub(crate) fn zones_per_key(&self) -> usize {
         self.order.domains.spread
     }
 
@@ -93,10 +101,11 @@ impl Layout {
         self.caps.is_some()
     }
 
-    pub fn caps_requests(&self) -> bool {
+    pub(crate) fn caps_requests(&self) -> bool {
         self.caps.as_ref().is_some_and(|caps| caps.counts_requests())
     }
 
+    #[doc(hidden)]
     pub fn points(&self) -> Option<&Points> {
         self.rule.points()
     }
@@ -106,34 +115,32 @@ impl Layout {
         self.order.len()
     }
 
-    /// The node that `position` goes to while no node is full.
+    /// The node that `position` goes to while no node is full; `None` if it has none, or is off the ring.
     pub fn owner(&self, position: Position) -> Option<NodeIndex> {
-        self.order.owner(self.rule.find(position, None)).placed()
-    }
-
-    /// The nodes of an arc's keys, owner first, while no node is full; empty if they are unplaced.
-    pub fn holders(&self, arc: RingArc) -> &[NodeIndex] {
-        let holders = self.order.holders(arc.entry);
-        if holders[0] == NodeIndex::NONE { &[] } else { holders }
+        (position <= self.space.last()).then(|| self.order.owner(self.rule.find(position, None)))?.placed()
     }
 
     /// Looks `position` up as if no node were full, and records how.
-    pub fn trace(&self, position: Position, trace: &mut Trace) -> EntryIndex {
+    pub(crate) fn trace(&self, position: Position, trace: &mut Trace) -> EntryIndex {
         self.rule.find(position, Some(trace))
     }
 
     /// The distinct ends of the arcs, sorted; `None` if the strategy has no arcs.
-    pub fn arc_ends(&self) -> Option<Vec<Position>> {
+    pub(crate) fn arc_ends(&self) -> Option<Vec<Position>> {
         let mut ends = self.rule.arc_ends()?;
         ends.dedup();
         Some(ends)
     }
 
     /// The arcs, in order of their ends.
-    pub fn arcs(&self) -> Option<impl Iterator<Item = RingArc>> {
+    pub fn arcs(&self) -> Option<impl Iterator<Item = RingArc<'_>>> {
         let ends = self.arc_ends()?;
         let mut from = *ends.last()?;
-        let arc = move |to| RingArc { from: std::mem::replace(&mut from, to), to, entry: self.rule.find(to, None) };
+        let arc = move |to| {
+            let holders = self.order.holders(self.rule.find(to, None));
+            let holders = if holders[0] == NodeIndex::NONE { &[] } else { holders };
+            RingArc { from: std::mem::replace(&mut from, to), to, holders }
+        };
         Some(ends.into_iter().map(arc))
     }
 
@@ -143,7 +150,7 @@ impl Layout {
     }
 
     /// Where a node stands on the ring: at its first point, or else in the middle of its longest arc.
-    pub fn home(&self, node: NodeIndex) -> Option<Position> {
+    pub(crate) fn home(&self, node: NodeIndex) -> Option<Position> {
         self.summary().homes[node.get()]
     }
 
@@ -154,7 +161,7 @@ impl Layout {
             let shares = self.arcs().map(|arcs| {
                 let (mut owned, mut longest) = (vec![0; self.node_count], vec![0; self.node_count]);
                 for arc in arcs {
-                    let Some(node) = self.order.owner(arc.entry).placed().map(NodeIndex::get) else { continue };
+                    let Some(node) = arc.holders.first().map(|owner| owner.get()) else { continue };
                     let length = arc.length(space);
                     owned[node] += length;
                     if length > longest[node] {

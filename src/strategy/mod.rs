@@ -26,12 +26,14 @@ mod trace;
 mod weights;
 
 pub use layout::{Layout, RingArc};
-pub use placement::{Block, Placement};
-pub use point::Point;
-pub use points::Points;
-pub use registry::{check, hash_of, keeps_copies_apart, of, wanted_copies};
-pub use remark::Remark;
-pub use spec::{Caps, Spec};
-pub use theory::{Balance, JoinCost};
-pub use trace::{LookupStep, Trace};
-pub use weights::Weights;
+pub use registry::check;
+
+pub(crate) use placement::{Block, Placement};
+pub(crate) use point::Point;
+pub(crate) use points::Points;
+pub(crate) use registry::{hash_of, keeps_copies_apart, of, wanted_copies};
+pub(crate) use remark::Remark;
+pub(crate) use spec::{Caps, Spec};
+pub(crate) use theory::{Balance, JoinCost};
+pub(crate) use trace::{LookupStep, Trace};
+pub(crate) use weights::Weights;

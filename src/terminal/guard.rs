@@ -24,6 +24,7 @@ pub struct Guard {
 }
 
 impl Guard {
+    /// Takes the terminal over.
     pub fn enter(captures_mouse: bool) -> io::Result<Self> {
         let report = std::panic::take_hook();
         std::panic::set_hook(Box::new(move |panic| {

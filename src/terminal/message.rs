@@ -3,7 +3,6 @@
 use super::guard::Signal;
 use crate::{explorer::Event, view::Background};
 
-#[expect(clippy::large_enum_variant, reason = "nearly every message is an event")]
 pub(super) enum Message {
     Event(Event),
     Background(Background),

@@ -156,7 +156,7 @@ impl Session {
                 // Saving is done before the next key, so that quitting cannot cut it short.
                 other => {
                     effect =
-                        run_effect(other, &self.explorer, &self.screen).and_then(|event| self.explorer.update(event))
+                        run_effect(other, &self.explorer, &self.screen).and_then(|event| self.explorer.update(event));
                 }
             }
         }

@@ -170,10 +170,10 @@ impl Writer<'_> {
         let about = &measured.sequence.start.about;
         match (measured.sequence.edits.last(), outcome.summary.cure()) {
             (None, _) if !about.is_empty() && caption.lesson.is_none() => {
-                self.authored(&printable(about), Style::new())
+                self.authored(&printable(about), Style::new());
             }
             (Some(last), _) if let Some(cascade) = &last.cascade => {
-                self.sentence(&wording::edits::describe_cascade(cascade), Style::new())
+                self.sentence(&wording::edits::describe_cascade(cascade), Style::new());
             }
             (_, Some(cure)) => {
                 let advice = format!("{} to make it count.", way_to(cure));

@@ -13,7 +13,7 @@ use super::{
     theme::{BOLD, Hue},
 };
 use crate::{
-    analysis::{Flow, Lookup, Measurement, Metric, Outcome, Query, RowIndex, part},
+    analysis::{Flow, Lookup, Measurement, Metric, Movement, Outcome, Query, RowIndex, part},
     edit::History,
     explorer::{
         answers::{Answers, Freshness},
@@ -187,7 +187,7 @@ pub fn alternatives(history: &History, answers: &Answers, metric: Metric, palett
     let known = Strategy::CLASSIC.map(|strategy| answers.outcome(&sequence, &MeasureUnder(strategy)));
     let figures = |known: &Freshness| {
         let measurement = &known.outcome()?.measurement;
-        let moved = measurement.movement.as_ref().map(|movement| movement.moved_share());
+        let moved = measurement.movement.as_ref().map(Movement::moved_share);
         Some((moved, measurement.peak(measurement.natural_metric())))
     };
     let highest_peak = known.iter().filter_map(|known| figures(known)?.1).fold(1.0, f64::max) * 1.001;

@@ -20,20 +20,32 @@ static CRC16: Crc<u16, Table<16>> = Crc::<u16, Table<16>>::new(&CRC_16_XMODEM);
 /// A key hash with its settings. Equal hashes put every key in the same place.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum KeyHash {
-    Xxh3 { seed: u64, space: Space },
+    /// XXH3, which every textbook strategy uses.
+    Xxh3 {
+        /// Another seed gives other positions.
+        seed: u64,
+        /// The hash is taken mod the size of this ring.
+        space: Space,
+    },
+    /// CRC-16 of the key or its tag, mod 16,384.
     RedisSlot,
+    /// Cassandra's variant of MurmurHash3.
     CassandraToken,
+    /// The first four bytes of MD5.
     Ketama,
+    /// CRC-32, as nginx uses it.
     Crc32,
+    /// One of HAProxy's hashes.
     Haproxy(HashType),
 }
 
 impl KeyHash {
     /// The hash of every strategy that has none of its own.
-    pub fn standard(scenario: &Scenario) -> Self {
+    pub(crate) fn standard(scenario: &Scenario) -> Self {
         Self::Xxh3 { seed: scenario.seed, space: scenario.space() }
     }
 
+    /// The ring that it hashes onto.
     pub fn space(self) -> Space {
         match self {
             Self::Xxh3 { space, .. } => space,
@@ -44,10 +56,11 @@ impl KeyHash {
     }
 
     /// Whether a key can be pinned by hand. A real system knows nothing of pins, and hashes every key.
-    pub fn heeds_pinned_keys(self) -> bool {
+    pub(crate) fn heeds_pinned_keys(self) -> bool {
         matches!(self, Self::Xxh3 { .. })
     }
 
+    /// The position of `key`.
     pub fn of(self, key: &[u8]) -> Position {
         let mut position = [Position(0)];
         self.fill(std::iter::once(key), &mut position);
@@ -55,7 +68,7 @@ impl KeyHash {
     }
 
     /// Hashes one of `keys` into each of `out`, choosing the hash once for all of them.
-    pub fn fill<K: AsRef<[u8]>>(self, keys: impl Iterator<Item = K>, out: &mut [Position]) {
+    pub(crate) fn fill<K: AsRef<[u8]>>(self, keys: impl Iterator<Item = K>, out: &mut [Position]) {
         #[inline]
         fn each<K: AsRef<[u8]>>(keys: impl Iterator<Item = K>, out: &mut [Position], hash: impl Fn(&[u8]) -> u64) {
             for (position, key) in out.iter_mut().zip(keys) {
@@ -73,7 +86,7 @@ impl KeyHash {
     }
 
     /// Whether only a part of `key` is hashed, because it has a tag in braces.
-    pub fn uses_tag_of(self, key: &[u8]) -> bool {
+    pub(crate) fn uses_tag_of(self, key: &[u8]) -> bool {
         self == Self::RedisSlot && hash_tag(key).len() < key.len()
     }
 }

@@ -13,6 +13,7 @@ pub struct Progress {
 }
 
 impl Progress {
+    /// Makes the work end soon, with [`Error::Cancelled`].
     pub fn cancel(&self) {
         self.cancelled.store(true, Relaxed);
     }

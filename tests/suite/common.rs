@@ -11,13 +11,9 @@ use ratatui::layout::Size;
 use ringlab::{
     analysis::Lab,
     edit::Edit,
-    explorer::{Effect, Event, Explorer, Setup},
     file::{Document, Source, Text},
-    scenario::{Scenario, Strategy as Rule},
-    strategy::{Block, Layout, Placement},
-    terminal::run_effect,
-    view::{Background, Screen, Theme, export},
-    workload::{Progress, Workload},
+    internal::{self, Background, Effect, Event, Explorer, Screen, Setup, Theme, run_effect},
+    scenario::{NodeIndex, Scenario, Strategy as Rule},
 };
 use serde_json::Value;
 use termprofile::TermProfile;
@@ -26,7 +22,7 @@ use termprofile::TermProfile;
 pub fn try_run(line: &str) -> Result<String, String> {
     let words = shlex::split(&format!("ringlab {line}")).unwrap();
     let mut out = Vec::new();
-    ringlab::cli::run_to(&words.iter().map(String::as_str).collect::<Vec<_>>(), &mut out)
+    ringlab::internal::run_to(&words.iter().map(String::as_str).collect::<Vec<_>>(), &mut out)
         .map_err(|error| error.to_string())?;
     Ok(String::from_utf8(out).unwrap())
 }
@@ -94,18 +90,12 @@ pub fn edited(scenario: &Arc<Scenario>, edit: &str) -> Result<Arc<Scenario>, Str
 
 /// The names of each key's nodes, owner first.
 pub fn placement(scenario: &Scenario) -> Vec<Vec<String>> {
-    let (layout, workload) = (Layout::new(scenario).unwrap(), Workload::new(scenario));
-    let mut block = Block::default();
-    Placement::new(&layout, &workload, scenario.seed, &Progress::default())
-        .unwrap()
-        .place(0..workload.count(), &mut block);
-    let names = |row: &[ringlab::scenario::NodeIndex]| {
-        row.iter()
-            .filter_map(|node| node.placed())
-            .map(|node| scenario.nodes[node.get()].name.as_str().to_owned())
-            .collect()
-    };
-    block.holders.chunks(layout.copies()).map(names).collect()
+    let name = |node: &NodeIndex| scenario.nodes[node.get()].name.as_str().to_owned();
+    let mut placed = Vec::new();
+    Lab::default()
+        .locate(&Arc::new(scenario.clone()), |_, holders| placed.push(holders.iter().map(name).collect()))
+        .unwrap();
+    placed
 }
 
 /// A folder that is deleted when dropped.
@@ -299,7 +289,7 @@ impl Driver {
     }
 
     pub fn screen(&self) -> String {
-        export::text(&self.frame())
+        internal::text(&self.frame())
     }
 
     pub fn frame(&self) -> ratatui::buffer::Buffer {

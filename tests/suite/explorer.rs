@@ -2,8 +2,7 @@
 
 use crossterm::event::{Event, MouseButton::Left, MouseEventKind};
 use ringlab::{
-    explorer,
-    file::presets,
+    internal::{self, presets},
     scenario::{Position, Strategy},
 };
 
@@ -182,7 +181,7 @@ fn the_answer_to_a_job_that_an_edit_overtook_is_dropped() {
     let answer = job.clone().run(&mut driver.lab);
     driver.type_only("a");
     assert_ne!(driver.explorer.next_job().as_ref(), Some(&job));
-    driver.explorer.update(explorer::Event::Answered(answer));
+    driver.explorer.update(internal::Event::Answered(answer));
     assert!(driver.explorer.workspace.is_stale());
 }
 

@@ -207,7 +207,7 @@ fn more_points_make_more_triple_failures_fatal() {
 fn zipf_traffic_has_hot_keys() {
     let skewed = |nodes, seed| Scenario { skew: Decimal::ONE, ..cluster(Strategy::Range, nodes, 1, seed) };
     let lab = &mut Lab::default();
-    let requests = &lab.workload(&skewed(1, 0)).requests;
+    let requests = &ringlab::internal::Workload::new(&skewed(1, 0)).requests;
     assert_eq!(requests.total, 100_000);
     assert_near(f64::from(requests.of(0)) / 1e5, 0.102, 0.0005);
     assert_near((0..10).map(|key| f64::from(requests.of(key))).sum::<f64>() / 1e5, 0.299, 0.0005);

@@ -2,7 +2,7 @@
 
 use std::{fs, path::Path};
 
-use ringlab::file::{self, Saved, presets};
+use ringlab::internal::{Saved, presets};
 
 use crate::common::{Folder, assert_has, column, parse, refusal, report, run};
 
@@ -96,7 +96,9 @@ fn past_a_limit_the_refusal_names_it() {
 #[test]
 fn saving_replaces_only_a_plain_scenario_and_only_when_allowed() {
     let (folder, document) = (Folder::new(), presets::load("textbook-ring").unwrap());
-    let save = |name: &str, may_replace| file::save_scenario(&document, Path::new(&folder.path(name)), may_replace);
+    let save = |name: &str, may_replace| {
+        ringlab::internal::save_scenario(&document, Path::new(&folder.path(name)), may_replace)
+    };
     folder.write("old.ron", "(nodes: [])");
     assert_eq!((save("old.ron", false), folder.read("old.ron").as_str()), (Ok(Saved::WouldReplace), "(nodes: [])"));
     assert_eq!(save("old.ron", true), Ok(Saved::Done));

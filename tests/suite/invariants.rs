@@ -4,9 +4,10 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use proptest::prelude::*;
 use ringlab::{
-    analysis::{Change, Lab, Lookup, Outcome, Query},
-    edit::{Edit, History},
+    analysis::{Change, Lab},
+    edit::Edit,
     file::Document,
+    internal::{History, Lookup, Outcome, Query},
     scenario::{Scenario, Strategy as Rule},
     strategy::Layout,
 };
@@ -42,7 +43,7 @@ fn figures_add_up(change: &Change, lab: &mut Lab) {
         let given: u64 = flows.iter().filter(|flow| flow.from() == Some(index)).map(|flow| flow.keys()).sum();
         assert_eq!(row.before.copies + taken, row.now.copies + given, "{}", row.name);
     }
-    let words = format!("{} {:?}", ringlab::wording::describe_change(&outcome), outcome.findings);
+    let words = format!("{} {:?}", ringlab::internal::describe_change(&outcome), outcome.findings);
     assert!(!words.contains("NaN") && !words.contains("inf"), "{words}");
     for (key, holders) in placed.iter().enumerate().take(3) {
         let found = Lookup::of(&Query::Key(format!("key-{key}")), &change.after, lab).unwrap().holders;
@@ -84,7 +85,7 @@ proptest! {
         let layout = Layout::new(&start).unwrap();
         for arc in layout.arcs().into_iter().flatten().take(300) {
             for position in [layout.space().offset(arc.from, 1), arc.to] {
-                prop_assert_eq!(layout.owner(position), layout.holders(arc).first().copied());
+                prop_assert_eq!(layout.owner(position), arc.holders.first().copied());
             }
         }
     }

@@ -1,6 +1,6 @@
 //! The built-in lessons, giving one, and writing one.
 
-use ringlab::file::presets;
+use ringlab::internal::presets;
 
 use crate::common::{Driver, Folder, assert_has, binary, parse, refusal, run};
 
@@ -101,7 +101,7 @@ fn stepping_back_before_a_new_scene_is_measured_shows_the_old_one() {
     let first = driver.screen();
     driver.type_only(" ");
     let answer = driver.explorer.next_job().unwrap().run(&mut driver.lab);
-    driver.explorer.update(ringlab::explorer::Event::Answered(answer));
+    driver.explorer.update(ringlab::internal::Event::Answered(answer));
     assert_eq!(driver.press("⌫"), first);
 }
 

@@ -11,6 +11,7 @@ mod files;
 mod invariants;
 mod layers;
 mod lessons;
+mod library;
 mod model;
 mod operations;
 mod pitfalls;

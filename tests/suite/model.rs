@@ -8,8 +8,8 @@ use std::{
 use proptest::prelude::*;
 use ringlab::{
     analysis::{Change, Lab, Metric},
+    internal::Workload,
     scenario::{Limit, Node, Scenario, Strategy as Rule},
-    workload::Workload,
 };
 use xxhash_rust::xxh3::xxh3_64_with_seed;
 

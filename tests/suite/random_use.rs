@@ -5,12 +5,12 @@ use std::fs;
 use crossterm::event::{Event, KeyCode, KeyEvent, KeyModifiers, MouseButton, MouseEventKind};
 use proptest::{prelude::*, sample::Index};
 use ringlab::{
-    analysis::{Change, Lab, Outcome},
+    analysis::{Change, Lab},
     edit::Edit,
-    file::{Document, System, SystemOptions, Text, presets},
+    file::{Document, System, SystemOptions, Text},
+    internal::{Background, Outcome, Theme, presets},
     scenario::{Keys, Scenario, Strategy as Rule},
     strategy,
-    view::{Background, Theme},
 };
 use termprofile::TermProfile;
 

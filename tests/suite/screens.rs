@@ -1,10 +1,7 @@
 //! What screens look like: snapshots, colours, and pictures.
 
 use ratatui::style::{Color, Modifier};
-use ringlab::{
-    file::presets,
-    view::{Background, Theme, export},
-};
+use ringlab::internal::{self, Background, Theme, presets};
 use termprofile::TermProfile;
 use unicode_width::UnicodeWidthStr;
 
@@ -122,7 +119,7 @@ fn ansi_shows_the_same_text_as_the_screen() {
     driver.window.theme = Theme::new(Background::DARK, TermProfile::TrueColor, false);
     driver.press(":add 東京⏎");
     let mut terminal = vt100::Parser::new(31.try_into().unwrap(), 100.try_into().unwrap(), 0);
-    terminal.process(export::ansi(&driver.frame()).replace('\n', "\r\n").as_bytes());
+    terminal.process(internal::ansi(&driver.frame()).replace('\n', "\r\n").as_bytes());
     assert!(terminal.screen().rows(0, 100).map(|row| row.trim_end().to_owned()).take(30).eq(driver.screen().lines()));
 }
 

@@ -126,7 +126,7 @@ fn the_terminal_is_restored_on_every_way_out() {
 #[test]
 #[ignore = "it panics on purpose"]
 fn panics_on_another_thread() {
-    let _guard = ringlab::terminal::Guard::enter(true).unwrap();
+    let _guard = ringlab::internal::Guard::enter(true).unwrap();
     _ = std::thread::spawn(|| panic!("on purpose")).join();
 }
 

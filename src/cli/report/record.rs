@@ -207,8 +207,7 @@ impl<'a> Ranges<'a> {
         let Measurement { layout, rows, .. } = self.0;
         let space = layout.space();
         layout.arcs().into_iter().flatten().map(move |arc| {
-            let nodes: Vec<&str> =
-                layout.holders(arc).iter().map(|node| rows[RowIndex::of(*node)].name.as_str()).collect();
+            let nodes: Vec<&str> = arc.holders.iter().map(|node| rows[RowIndex::of(*node)].name.as_str()).collect();
             RangeRecord { from: space.number(arc.from), to: space.number(arc.to), node: nodes.first().copied(), nodes }
         })
     }

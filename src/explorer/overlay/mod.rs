@@ -56,7 +56,7 @@ impl Overlay {
             Self::Prompt(prompt) => prompt.recall(lines_entered, by),
             Self::Picker(picker) => return picker.move_cursor(by),
             Self::Strategies(cursor) => {
-                *cursor = Strategy::ALL[stepped_round(*cursor as usize, by, Strategy::ALL.len())]
+                *cursor = Strategy::ALL[stepped_round(*cursor as usize, by, Strategy::ALL.len())];
             }
             Self::Help { scroll } => *scroll = scroll.saturating_add_signed(by),
             Self::Confirm(_) => {}

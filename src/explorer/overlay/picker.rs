@@ -23,7 +23,7 @@ pub struct Picker {
 }
 
 impl Picker {
-    pub fn new() -> Self {
+    pub fn of_presets() -> Self {
         let sources = presets::names().map(Source::Preset).collect();
         Self { sources, filter: Input::default(), cursor: 0, preview: None }
     }

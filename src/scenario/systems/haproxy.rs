@@ -13,7 +13,9 @@ pub struct HaproxyServer {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct HashType {
+    /// The hash of the key's bytes.
     pub function: HashFunction,
+    /// Whether the result is mixed once more.
     #[serde(default)]
     pub avalanche: bool,
     /// Whether hashing stops at a `?`, as under `balance uri`.
@@ -30,8 +32,12 @@ impl Default for HashType {
 /// HAProxy's key hashes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum HashFunction {
+    /// `sdbm`, the default.
     Sdbm,
+    /// `djb2`.
     Djb2,
+    /// `wt6`.
     Wt6,
+    /// `crc32`.
     Crc32,
 }

@@ -24,7 +24,7 @@ use crate::{
 };
 
 /// The column and row of each node's badge in the middle.
-pub type BadgePlaces = HashMap<RowIndex, (f64, f64)>;
+pub type BadgeCells = HashMap<RowIndex, (f64, f64)>;
 
 /// One line, in ever shorter wordings.
 type Wordings = (Vec<String>, Style);
@@ -84,13 +84,13 @@ impl Ring<'_> {
         let is_live = |&row: &RowIndex| measurement.rows[row].presence == Presence::Live;
         let has_badges =
             !self.has_arcs() && measurement.layout.points().is_none() && measurement.rows.len() <= MOST_NODES_IN_COLOUR;
-        let places: Vec<RowIndex> = measurement.rows.indices().filter(|row| has_badges && is_live(row)).collect();
-        let pitch = text::widest(places.iter().map(|&row| palette.tag(&measurement.rows[row].name))) + 3;
-        let rows = places.len().div_ceil(((width + 1) / pitch).max(1)).max(1);
-        places.chunks(places.len().div_ceil(rows).max(1)).map(<[_]>::to_vec).collect()
+        let badge_cells: Vec<RowIndex> = measurement.rows.indices().filter(|row| has_badges && is_live(row)).collect();
+        let pitch = text::widest(badge_cells.iter().map(|&row| palette.tag(&measurement.rows[row].name))) + 3;
+        let rows = badge_cells.len().div_ceil(((width + 1) / pitch).max(1)).max(1);
+        badge_cells.chunks(badge_cells.len().div_ceil(rows).max(1)).map(<[_]>::to_vec).collect()
     }
 
-    pub fn draw_centre(&self, painter: &mut Painter, circle: Circle, placer: &mut Placer) -> BadgePlaces {
+    pub fn draw_centre(&self, painter: &mut Painter, circle: Circle, placer: &mut Placer) -> BadgeCells {
         let (palette, measurement) = (painter.palette, self.measurement());
         let radius = circle.inner() - 1.0 - self.key_depth(circle);
         let badge_rows = self.badge_rows(palette, (radius * 1.6) as usize);
@@ -115,7 +115,7 @@ impl Ring<'_> {
             placer.reserve(*cells);
             painter.line(*cells, 0, words.clone());
         }
-        let mut places = BadgePlaces::new();
+        let mut badge_cells = BadgeCells::new();
         for (rows, y) in badge_rows.iter().zip(badges_top..) {
             let badges: Vec<Span> = rows.iter().map(|&row| palette.badge(&measurement.rows[row].name)).collect();
             let Some(cells) = room_for(Line::from(badges.clone()).width() + rows.len() - 1, y, placer) else {
@@ -125,12 +125,12 @@ impl Ring<'_> {
             let mut x = cells.x;
             for (&row, badge) in rows.iter().zip(badges) {
                 let own = Rect::new(x, y, badge.width() as u16, 1);
-                places.insert(row, (f64::from(x) + 1.5, f64::from(y) + 0.5));
+                badge_cells.insert(row, (f64::from(x) + 1.5, f64::from(y) + 0.5));
                 painter.line(own, 0, badge);
                 painter.targets.push((own, Target::Node(measurement.rows[row].name.clone())));
                 x = own.right() + 1;
             }
         }
-        places
+        badge_cells
     }
 }

@@ -4,7 +4,7 @@ use ratatui::{layout::Rect, text::Span};
 
 use super::{
     Circle, Ring,
-    centre::BadgePlaces,
+    centre::BadgeCells,
     placer::{Label, Placer},
 };
 use crate::{
@@ -145,7 +145,7 @@ impl Ring<'_> {
     }
 
     /// Each moved key flies from its place on the ring to its new node, bowing towards the centre.
-    pub fn draw_flights(&self, painter: &mut Painter, circle: Circle, placer: &Placer, places: &BadgePlaces) {
+    pub fn draw_flights(&self, painter: &mut Painter, circle: Circle, placer: &Placer, badge_cells: &BadgeCells) {
         let moved = self.outcome.sample.iter().filter(|_| self.flight < 1.0);
         let moved: Vec<(&SampledKey, Option<RowIndex>)> =
             moved.filter_map(|dot| Some((dot, dot.first_move?.1))).collect();
@@ -154,7 +154,7 @@ impl Ring<'_> {
                 circle.at(self.turn(dot.position), circle.inner() - 1.4 - self.key_depth(circle) * scatter(dot));
             let on_ring =
                 to.and_then(|row| self.measurement().home(row)).map(|turn| circle.at(turn, circle.inner() - 1.0));
-            let end = on_ring.or_else(|| places.get(&to?).copied()).unwrap_or(circle.centre);
+            let end = on_ring.or_else(|| badge_cells.get(&to?).copied()).unwrap_or(circle.centre);
             let (flown, bow) = (self.flown(dot), 0.15 + 0.3 * scatter(dot));
             let part = ease(flown);
             let along = |start: f64, end: f64, centre: f64| {

@@ -116,9 +116,9 @@ impl<'a> Ring<'a> {
         self.draw_points(painter, circle, &mut placer, &mut dots);
         self.label_nodes(painter, circle, &mut placer);
         self.draw_keys(painter, circle, &mut placer, &mut dots);
-        let places = self.draw_centre(painter, circle, &mut placer);
+        let badge_cells = self.draw_centre(painter, circle, &mut placer);
         dots.draw(painter, |x, y| placer.is_free(x, y));
-        self.draw_flights(painter, circle, &placer, &places);
+        self.draw_flights(painter, circle, &placer, &badge_cells);
     }
 
     /// Only the band, or the keys where there are no arcs, round those of `lines` that fit.

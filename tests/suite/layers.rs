@@ -6,6 +6,8 @@ use std::{
     path::Path,
 };
 
+use ringlab::file::System;
+
 type Module = Vec<String>;
 
 /// Each file's code without comments or tests, by its module's path.
@@ -113,8 +115,11 @@ fn a_real_system_is_named_only_in_its_own_places_and_in_the_lists() {
     for (module, code) in all_sources() {
         let path = module.join("::");
         if !path.contains("::systems") && !lists.iter().any(|list| path.starts_with(list)) {
-            for word in ["Redis", "Cassandra", "Memcached", "Haproxy", "Nginx", ".stored."] {
-                assert!(!code.contains(word), "{path} has {word}");
+            // Text for users, such as who uses a strategy, may name any system.
+            let code: String = code.split('"').step_by(2).collect();
+            let systems = System::all().map(|system| format!("{:?}", system.strategy()));
+            for word in systems.chain([".stored.".into()]) {
+                assert!(!code.contains(&word), "{path} has {word}");
             }
         }
     }

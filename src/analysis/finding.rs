@@ -3,7 +3,7 @@
 use super::{
     difference::{Difference, NodeChange},
     measurement::{Measurement, Metric},
-    row::{Presence, Row, RowIndex},
+    row::{Row, RowIndex},
     sample::HotKey,
     share::part,
 };
@@ -47,11 +47,6 @@ pub enum Finding {
         share: f64,
         fair_share: f64,
     },
-    PeakAmongPeers {
-        peers: Peers,
-        node: Name,
-        peak: f64,
-    },
     WeightsRounded {
         strategy: Strategy,
         most: u64,
@@ -92,13 +87,6 @@ pub struct Damage {
     pub is_new: bool,
 }
 
-/// The nodes that one is set against, where that is not all of them.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Peers {
-    OwnDatacenter,
-    LiveNodes,
-}
-
 /// Most serious first.
 pub(super) fn all(measurement: &Measurement, hottest: Option<&HotKey>) -> Vec<Finding> {
     let (before, after) = (&measurement.change.before, measurement.scenario());
@@ -108,7 +96,6 @@ pub(super) fn all(measurement: &Measurement, hottest: Option<&HotKey>) -> Vec<Fi
         (strategy::of(after.strategy).remark)(before, after).map(Finding::Remark),
         shortfall(measurement),
         unequal_zones(measurement),
-        peak_among_peers(measurement),
         rounded_weights(measurement),
         hottest.and_then(|hottest| hot_key(measurement, hottest)),
     ];
@@ -185,19 +172,6 @@ fn unequal_zones(measurement: &Measurement) -> Option<Finding> {
 
 fn rows_of<'a>(zone: &'a Zone, measurement: &'a Measurement) -> impl Iterator<Item = &'a Row> {
     zone.members.iter().map(|member| &measurement.rows[RowIndex::of(*member)])
-}
-
-/// The peak sets a node against all copies and all live nodes, which flatters it if some copies are on neither.
-fn peak_among_peers(measurement: &Measurement) -> Option<Finding> {
-    let peers = if strategy::keeps_copies_apart(measurement.scenario()) {
-        Peers::OwnDatacenter
-    } else if measurement.rows.iter().any(|row| row.presence == Presence::Down && row.now.copies > 0) {
-        Peers::LiveNodes
-    } else {
-        return None;
-    };
-    let (fullest, peak) = measurement.fullest_among_peers()?;
-    Some(Finding::PeakAmongPeers { peers, node: fullest.name.clone(), peak })
 }
 
 fn rounded_weights(measurement: &Measurement) -> Option<Finding> {

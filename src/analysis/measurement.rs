@@ -119,7 +119,7 @@ pub struct Measurement {
 
 impl Measurement {
     pub(super) fn new(change: &Change, layouts: &LayoutPair, after: &Placement, mut tally: Tally) -> Self {
-        let fair_shares = change.after.fair_shares();
+        let fair_shares = strategy::fair_shares(&change.after);
         let row = |(row, name): (usize, &Name)| {
             let presence = match change.after.nodes.get(row) {
                 None => Presence::Removed,
@@ -139,7 +139,7 @@ impl Measurement {
             }
         };
         let mut rows: Vec<Row> = layouts.row_map.names.iter().enumerate().map(row).collect();
-        for ((index, _), fair_share) in change.before.indexed().zip(change.before.fair_shares()) {
+        for ((index, _), fair_share) in change.before.indexed().zip(strategy::fair_shares(&change.before)) {
             let row = &mut rows[layouts.row_map.row(index).get()];
             (row.was, row.fair_share_before) = (Some(index), fair_share);
         }

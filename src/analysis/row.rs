@@ -102,7 +102,8 @@ pub struct Row {
     pub before: Load,
     /// Its load after it.
     pub now: Load,
-    /// Its weight ÷ the weight of all live nodes, whether or not the strategy heeds weights.
+    /// Its part of all copies under a perfectly fair placement. It goes by weight, among the nodes that are meant
+    /// to hold data in its datacenter, whether or not the strategy heeds weights.
     pub fair_share: f64,
     /// In keys, or in requests if the layout caps those.
     pub cap: Option<u64>,

@@ -2,7 +2,13 @@
 
 use std::{cmp::Reverse, sync::Arc};
 
-use super::{change::Change, lab::Lab, measurement::Measurement, row::RowIndex, share::part};
+use super::{
+    change::Change,
+    lab::Lab,
+    measurement::{Measurement, Metric},
+    row::RowIndex,
+    share::part,
+};
 use crate::{
     scenario::{Decimal, Name, NodeIndex, Result, Scenario},
     strategy::{Placement, Trace, hooks},
@@ -43,7 +49,6 @@ pub enum FailureDomain {
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
     pub domain: FailureDomain,
-    /// Among the survivors.
     pub peak: Option<f64>,
     pub lost: u64,
     /// Whether only the fullest nodes and zones were tried.
@@ -124,7 +129,7 @@ fn worst_failure(measurement: &Measurement, lab: &mut Lab) -> Result<Option<Fail
         let fail = |after: &mut Scenario| members.iter().for_each(|member| after.nodes[member.get()].down = true);
         let tried = what_if(measurement.scenario(), lab, fail)?;
         let lost = tried.movement.as_ref().map_or(0, |movement| movement.lost);
-        let peak = tried.fullest_among_peers().map(|(_, peak)| peak);
+        let peak = tried.peak(Metric::Copies);
         failures.push(Failure { domain, peak, lost, among_fullest });
     }
     let badness = |failure: &Failure| {

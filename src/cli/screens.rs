@@ -100,7 +100,7 @@ pub fn explore(args: &ExploreArgs, lab: &mut Lab) -> Result {
     };
     Ok(terminal::run(
         explorer,
-        Screen { theme, size },
+        &Screen { theme, size },
         screen.theme == ThemeName::Auto && depth >= TermProfile::Ansi16,
         reload,
     )?)

@@ -133,13 +133,6 @@ impl Scenario {
         Error::unknown("node", name, self.nodes.iter().map(|node| node.name.as_str()))
     }
 
-    /// Each node's weight ÷ the weight of all live nodes; 0 for a node that is not live.
-    pub fn fair_shares(&self) -> Vec<f64> {
-        let total: u128 = self.live().map(|(_, node)| node.weight.billionths()).sum();
-        let share = |node: &Node| if node.is_live() { node.weight.billionths() as f64 / total as f64 } else { 0.0 };
-        self.nodes.iter().map(share).collect()
-    }
-
     /// The named zones, in order of first appearance.
     pub fn zones(&self) -> Vec<Zone> {
         Zone::all_of(&self.nodes, self.has_several_dcs())

@@ -5,6 +5,7 @@
 //! find the owner full, go on round the table, so those two walks are written once for all strategies.
 
 mod capacity;
+mod fair_share;
 pub(crate) mod hooks;
 mod layout;
 mod order;
@@ -28,6 +29,7 @@ mod weights;
 pub use layout::{Layout, RingArc};
 pub use registry::check;
 
+pub(crate) use fair_share::fair_shares;
 pub(crate) use placement::{Block, Placement};
 pub(crate) use point::Point;
 pub(crate) use points::Points;

@@ -1,7 +1,10 @@
 //! What there is to know about a strategy without building its layout.
 
 use super::{pins::Pins, remark::Remark, rule::Parts, storage::Storage, theory::Theory, weights::Weights};
-use crate::{scenario::Scenario, workload::KeyHash};
+use crate::{
+    scenario::{Decimal, Scenario},
+    workload::KeyHash,
+};
 
 /// What there is to know about a strategy without building its layout.
 #[expect(clippy::struct_excessive_bools, reason = "independent facts, each set by name")]
@@ -11,6 +14,8 @@ pub struct Spec {
     pub when: &'static str,
     pub used_by: &'static str,
     pub weights: Weights,
+    /// The weight that each node's fair share goes by: 0 for a node that is meant to hold nothing.
+    pub(super) fair_weights: fn(&Scenario) -> Vec<Decimal>,
     pub heeds_vnodes: bool,
     pub caps: Caps,
     /// Whether another seed gives another placement.
@@ -43,6 +48,9 @@ impl Spec {
         when: "",
         used_by: "",
         weights: Weights::Ignored,
+        fair_weights: |scenario| {
+            scenario.nodes.iter().map(|node| if node.down { Decimal::ZERO } else { node.weight }).collect()
+        },
         heeds_vnodes: false,
         caps: Caps::None,
         heeds_seed: true,

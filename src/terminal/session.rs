@@ -36,7 +36,7 @@ const LAST_CALL_FOR_BACKGROUND: Duration = Duration::from_millis(400);
 /// `reload` reads the open source again, with whatever the command line laid over it.
 pub fn run(
     explorer: Explorer,
-    screen: Screen,
+    screen: &Screen,
     asks_background: bool,
     reload: impl Fn(&Source) -> file::Result<Document> + Send + 'static,
 ) -> io::Result<()> {
@@ -47,8 +47,16 @@ pub fn run(
     input::spawn(sender.clone());
     let awaits_background = asks_background && guard.ask_background()?;
     let (worker, loader) = (Worker::spawn(sender.clone()), Loader::spawn(sender, reload));
-    let mut session =
-        Session { explorer, screen, guard, worker, loader, messages, started: Instant::now(), awaits_background };
+    let mut session = Session {
+        explorer,
+        screen: *screen,
+        guard,
+        worker,
+        loader,
+        messages,
+        started: Instant::now(),
+        awaits_background,
+    };
     let ending = session.run();
     if matches!(ending, Ok(None)) {
         session.swallow_background();

@@ -2,7 +2,7 @@
 
 use super::numbers::{agree, capitalised, counted, grouped, percent, times};
 use crate::{
-    analysis::finding::{Damage, Finding, Peers, UnplacedCause},
+    analysis::finding::{Damage, Finding, UnplacedCause},
     strategy::Remark,
 };
 
@@ -29,13 +29,6 @@ pub fn describe(finding: &Finding) -> String {
         Finding::UnequalZones { node, zone, share, fair_share } => {
             let (share, fair_share) = (percent(*share), percent(*fair_share));
             format!("Unequal zones overload {node}: {zone} holds {share} of the copies on {fair_share} of the weight.")
-        }
-        Finding::PeakAmongPeers { peers, node, peak } => {
-            let among = match peers {
-                Peers::OwnDatacenter => "Among the live nodes of its own datacenter",
-                Peers::LiveNodes => "Down nodes still hold data; among the live ones",
-            };
-            format!("{among}, {node} is the fullest, at {}.", times(Some(*peak)))
         }
         Finding::WeightsRounded { strategy, most } => {
             format!("{strategy} takes whole weights up to {}, so these are rounded to fit.", grouped(*most))

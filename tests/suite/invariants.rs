@@ -4,7 +4,7 @@ use std::{collections::BTreeSet, sync::Arc};
 
 use proptest::prelude::*;
 use ringlab::{
-    analysis::{Change, Lab},
+    analysis::{Change, Lab, Metric},
     edit::Edit,
     file::Document,
     internal::{History, Lookup, Outcome, Query},
@@ -43,6 +43,11 @@ fn figures_add_up(change: &Change, lab: &mut Lab) {
         let given: u64 = flows.iter().filter(|flow| flow.from() == Some(index)).map(|flow| flow.keys()).sum();
         assert_eq!(row.before.copies + taken, row.now.copies + given, "{}", row.name);
     }
+    for metric in Metric::ALL {
+        assert!(measured.peak(metric).is_none_or(|peak| peak >= 1.0 - 1e-9), "{metric:?}");
+    }
+    let fair: f64 = measured.rows.iter().map(|row| row.fair_share).sum();
+    assert!((fair - 1.0).abs() < 1e-9 || measured.placed.keys == 0, "{fair}");
     let words = format!("{} {:?}", ringlab::internal::describe_change(&outcome), outcome.findings);
     assert!(!words.contains("NaN") && !words.contains("inf"), "{words}");
     for (key, holders) in placed.iter().enumerate().take(3) {

@@ -104,9 +104,31 @@ fn model(scenario: &Scenario) -> Vec<Vec<String>> {
     (0..scenario.keys.most()).map(place).collect()
 }
 
+/// The weight of a node that is meant to hold data, by each system's own account.
+fn fair_weight(scenario: &Scenario, node: &Node) -> f64 {
+    let has_slots = |node: &Node| !node.stored.redis.slots.is_empty();
+    let is_drained = node.weight.get() == 0.0;
+    match scenario.strategy {
+        Rule::Redis if has_slots(node) && is_drained => 1.0,
+        Rule::Redis if has_slots(node) || !scenario.nodes.iter().any(has_slots) => node.weight.get(),
+        Rule::Cassandra => node.weight.get(),
+        _ if node.down => 0.0,
+        Rule::Memcached if is_drained => 1.0,
+        _ => node.weight.get(),
+    }
+}
+
 fn fair_share(scenario: &Scenario, name: &str) -> f64 {
-    let total: f64 = live(scenario).iter().map(|node| node.weight.get()).sum();
-    live(scenario).iter().find(|node| node.name.as_str() == name).map_or(0.0, |node| node.weight.get() / total)
+    let Some(node) = scenario.node(name).filter(|node| fair_weight(scenario, node) > 0.0) else { return 0.0 };
+    let mut weights_by_dc = BTreeMap::<_, Vec<f64>>::new();
+    let dc = |node: &Node| node.dc.clone().filter(|_| scenario.strategy == Rule::Cassandra);
+    for node in scenario.nodes.iter().filter(|node| fair_weight(scenario, node) > 0.0) {
+        weights_by_dc.entry(dc(node)).or_default().push(fair_weight(scenario, node));
+    }
+    let copies = |weights: &Vec<f64>| weights.len().min(scenario.replicas as usize) as f64;
+    let own = &weights_by_dc[&dc(node)];
+    copies(own) / weights_by_dc.values().map(copies).sum::<f64>() * fair_weight(scenario, node)
+        / own.iter().sum::<f64>()
 }
 
 proptest! {

@@ -1,6 +1,6 @@
 //! What an operator does to a real cluster, beyond where each key goes.
 
-use crate::common::{assert_has, assert_near, column, json, number, report, run};
+use crate::common::{Folder, assert_has, assert_near, column, json, number, report, run};
 
 const TWO_DATACENTERS: &str = "--from cassandra tests/recordings/cassandra/two_datacenters.in --replicas 3";
 
@@ -43,11 +43,41 @@ fn a_majority_is_counted_within_each_datacenter_too() {
 }
 
 #[test]
-fn the_fullest_node_is_also_set_against_its_own_datacenter() {
+fn a_node_is_set_against_its_own_datacenter() {
     let report = report(TWO_DATACENTERS);
-    let east = &column(&report, "copies")[..6];
-    let peak = east.iter().copied().fold(0.0, f64::max) / (east.iter().sum::<f64>() / 6.0);
-    assert_has(&told(TWO_DATACENTERS), &format!("is the fullest, at {peak:.2}×"));
+    let copies = column(&report, "copies");
+    let peak_in = |dc: &[f64]| dc.iter().copied().fold(0.0, f64::max) / (dc.iter().sum::<f64>() / dc.len() as f64);
+    assert_near(number(&report["peak"]), peak_in(&copies[..6]).max(peak_in(&copies[6..])), 1e-9);
+}
+
+#[test]
+fn two_even_datacenters_of_different_sizes_are_even() {
+    let node = |name: &str, dc: &str, quarter: i64, shift: i64| {
+        format!("(name: \"{name}\", dc: \"{dc}\", zone: \"r1\", tokens: [{}]),", (quarter << 62) + shift)
+    };
+    let east = [-2, 0].map(|quarter| node(&format!("e{quarter}"), "east", quarter, 0)).concat();
+    let west = [-2, -1, 0, 1].map(|quarter| node(&format!("w{quarter}"), "west", quarter, 9)).concat();
+    let folder = Folder::new();
+    let path = folder
+        .write("dcs.ron", format!("(strategy: Cassandra, vnodes: 1, nodes: [{east}{west}], keys: Generated(100000))"));
+    let report = report(&path);
+    assert_eq!(column(&report, "fair_share"), [0.25, 0.25, 0.125, 0.125, 0.125, 0.125]);
+    assert_near(number(&report["peak"]), 1.0, 0.02);
+    assert_eq!(report["warnings"].as_array().unwrap().len(), 0);
+}
+
+#[test]
+fn a_failure_that_moves_nothing_changes_no_peak_and_calls_for_no_move() {
+    let two_dcs = format!("{TWO_DATACENTERS} --keys 2k");
+    for (scene, edit) in [
+        ("--nodes 3 --strategy redis", "fail node-1 node-2"),
+        ("--nodes 4 --strategy cassandra", "fail node-1"),
+        (&two_dcs, "fail 10.6.1.24"),
+    ] {
+        let failed = report(&format!("{scene} --do '{edit}'"));
+        assert_eq!(failed["peak"], report(scene)["peak"], "{scene}");
+        assert_eq!(failed["movement"]["ideal"], 0.0, "{scene}");
+    }
 }
 
 #[test]

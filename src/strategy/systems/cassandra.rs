@@ -25,6 +25,8 @@ pub const SPEC: Spec = Spec {
     when: "To try a change on a Cassandra cluster. A down node keeps its ranges.",
     used_by: "Apache Cassandra",
     weights: Weights::Any,
+    // A down node keeps its ranges.
+    fair_weights: |scenario| scenario.nodes.iter().map(|node| node.weight).collect(),
     heeds_vnodes: true,
     heeds_pins: true,
     copies_per_dc: true,

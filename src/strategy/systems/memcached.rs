@@ -1,7 +1,7 @@
 //! Weighted ketama, as libmemcached builds it.
 
 use crate::{
-    scenario::{Decimal, NodeIndex, Position, Scenario, Space, limits},
+    scenario::{Decimal, Node, NodeIndex, Position, Scenario, Space, limits},
     strategy::{
         points::{Points, Ties},
         remark::Remark,
@@ -19,6 +19,7 @@ pub const SPEC: Spec = Spec {
     used_by: "libmemcached, PHP, pylibmc",
     weights: Weights::Whole { least: 0, most: limits::DECIMAL },
     why_others_move: Some("ketama recounts every server's points from the total weight"),
+    fair_weights,
     remark,
     hash: |_| KeyHash::Ketama,
     table_size: |scenario| 160 * scenario.nodes.len() as u64,
@@ -46,6 +47,16 @@ fn build(scenario: &Scenario) -> Option<Parts> {
         words.map(|word| Position(word.into()))
     };
     Points::new(scenario, Space::BITS_32, Ties::ByListOrder, |node| !node.down, points).map(Parts::clockwise)
+}
+
+/// libmemcached reads a weight of 0 as 1, so no server that is up is drained.
+fn fair_weights(scenario: &Scenario) -> Vec<Decimal> {
+    let weight = |node: &Node| match node.weight {
+        _ if node.down => Decimal::ZERO,
+        Decimal::ZERO => Decimal::ONE,
+        weight => weight,
+    };
+    scenario.nodes.iter().map(weight).collect()
 }
 
 fn remark(_before: &Scenario, after: &Scenario) -> Option<Remark> {

@@ -7,7 +7,7 @@ mod slots;
 
 use crate::{
     scenario::{
-        Error, Name, Node, Position, Result, Scenario, Strategy,
+        Decimal, Error, Name, Node, Position, Result, Scenario, Strategy,
         systems::redis::{RedisNode, SLOT_COUNT, SLOTS},
     },
     strategy::{
@@ -28,6 +28,7 @@ pub const SPEC: Spec = Spec {
     used_by: "Redis Cluster, Valkey",
     weights: Weights::Any,
     why_others_move: Some("a rebalance also evens out masters that were already unequal"),
+    fair_weights,
     remark,
     hash: |_| KeyHash::RedisSlot,
     table_size: |_| SLOT_COUNT as u64,
@@ -42,6 +43,17 @@ fn build(scenario: &Scenario) -> Option<Parts> {
     let table = slots::table(scenario);
     let ranges: Vec<_> = slots::runs(&table).map(|(node, _, last)| (Position(last.into()), node)).collect();
     Ranges::parts(&ranges, SLOTS)
+}
+
+/// A master has a fair share while it has slots, even if it is down or was meant to be drained.
+fn fair_weights(scenario: &Scenario) -> Vec<Decimal> {
+    let is_new_cluster = !slots::has_table(scenario);
+    let weight = |node: &Node| match (node.stored.redis.slots.is_empty(), node.weight) {
+        (true, _) if node.down && !is_new_cluster => Decimal::ZERO,
+        (false, Decimal::ZERO) => Decimal::ONE,
+        (_, weight) => weight,
+    };
+    scenario.nodes.iter().map(weight).collect()
 }
 
 struct Cluster;

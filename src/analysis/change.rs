@@ -10,8 +10,8 @@ use crate::scenario::{Name, Scenario};
 pub struct Change {
     /// The first scenario.
     pub before: Arc<Scenario>,
-    /// Just before the last edit. Copying completes between edits, so only that one can lose keys.
-    pub(crate) last: Arc<Scenario>,
+    /// The scenario after each edit but the last.
+    between: Vec<Arc<Scenario>>,
     /// The last scenario.
     pub after: Arc<Scenario>,
     /// The nodes that some edit added, removed, failed or changed.
@@ -21,7 +21,7 @@ pub struct Change {
 impl Change {
     /// A scenario with no edit.
     pub fn none(scenario: Arc<Scenario>) -> Self {
-        Self { before: scenario.clone(), last: scenario.clone(), after: scenario, touched: HashSet::new() }
+        Self { before: scenario.clone(), between: Vec::new(), after: scenario, touched: HashSet::new() }
     }
 
     /// One edit.
@@ -32,13 +32,21 @@ impl Change {
     /// This change and one more edit.
     pub fn then(mut self, next: Arc<Scenario>) -> Self {
         self.touched.extend(Difference::between(&self.after, &next).names().cloned());
-        self.last = std::mem::replace(&mut self.after, next);
+        let previous = std::mem::replace(&mut self.after, next);
+        if !(self.between.is_empty() && Arc::ptr_eq(&previous, &self.before)) {
+            self.between.push(previous);
+        }
         self
     }
 
     /// Whether there was no edit.
     pub fn is_none(&self) -> bool {
-        Arc::ptr_eq(&self.before, &self.after)
+        self.between.is_empty() && Arc::ptr_eq(&self.before, &self.after)
+    }
+
+    /// Every scenario from the first to the last. With no edit, it is the one scenario twice.
+    pub(crate) fn scenarios(&self) -> Vec<&Arc<Scenario>> {
+        [&self.before].into_iter().chain(&self.between).chain([&self.after]).collect()
     }
 
     pub(crate) fn difference(&self) -> Difference {

@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use rayon::prelude::*;
 
-use super::{row_map::RowMap, tally::Tally};
+use super::{fates::Fates, row_map::RowMap, tally::Tally};
 use crate::{
     scenario::{NodeIndex, Position, Result},
     strategy::{Block, Placement},
@@ -15,6 +15,7 @@ use crate::{
 #[derive(Clone, Copy)]
 pub(super) struct PlacementPair<'a> {
     pub row_map: &'a RowMap,
+    pub fates: &'a Fates,
     pub before: &'a Placement<'a>,
     pub after: &'a Placement<'a>,
 }
@@ -29,6 +30,7 @@ pub(super) struct Blocks {
 impl<'a> PlacementPair<'a> {
     /// Counts arc by arc if `sorted` allows it, and else key by key. Both give the same tally.
     pub fn tally(self, sorted: Option<&SortedPositions>, progress: &Progress) -> Result<Tally<'a>> {
+        let sorted = sorted.filter(|_| self.fates.follow_from_holders());
         let parts = match sorted.and_then(|sorted| Some((sorted, self.shared_arc_ends(sorted)?))) {
             Some((sorted, ends)) => self.by_arc(sorted, &ends, progress)?,
             None => self.by_key(usize::MAX, progress)?,
@@ -79,34 +81,38 @@ impl<'a> PlacementPair<'a> {
 
     fn by_key(self, most_copies: usize, progress: &Progress) -> Result<Vec<Tally<'a>>> {
         let workload = self.after.workload;
-        let side = self.row_map.names.len() + 1;
-        // With one copy, a key is a pair of owners. Counting pairs first leaves one addition a key.
-        let single = self.before.layout.copies() == 1 && self.after.layout.copies() == 1;
-        let pair_count = if single && side * side <= workload.count().min(1 << 21) { side * side } else { 0 };
-        let start = || (Tally::new(self.row_map), Blocks::default(), vec![(0u32, 0u32); pair_count]);
-        let parts = workload.fold_blocks(progress, start, |(tally, blocks, pairs), keys| {
+        let has_one_copy = self.before.layout.copies() == 1 && self.after.layout.copies() == 1;
+        let pairs = OwnerPairs::cells(self.row_map.names.len());
+        if has_one_copy && self.fates.follow_from_holders() && pairs <= workload.count().min(OwnerPairs::MOST_CELLS) {
+            return self.by_owner_pair(progress);
+        }
+        let start = || (Tally::new(self.row_map), Blocks::default());
+        let parts = workload.fold_blocks(progress, start, |(tally, blocks), keys| {
             self.place(keys.clone(), blocks);
-            if pairs.is_empty() {
-                for ((before, after), key) in self.holders(blocks).zip(keys) {
-                    let (before, after) =
-                        (&before[..before.len().min(most_copies)], &after[..after.len().min(most_copies)]);
-                    tally.add(before, after, 1, workload.requests.of(key).into());
-                }
-            } else {
-                for ((before, after), key) in blocks.before.holders.iter().zip(&blocks.after.holders).zip(keys) {
-                    let pair = &mut pairs[before.get().min(side - 1) * side + after.get().min(side - 1)];
-                    *pair = (pair.0 + 1, pair.1 + workload.requests.of(key));
-                }
+            for ((before, after), key) in self.holders(blocks).zip(keys) {
+                let fate = self.fates.of(key, before);
+                let [before, after] = [before, after].map(|holders| &holders[..holders.len().min(most_copies)]);
+                tally.add(before, after, fate, 1, workload.requests.of(key).into());
             }
         })?;
-        let owner = |index| [if index == side - 1 { NodeIndex::NONE } else { NodeIndex::new(index) }];
-        let finish = |(mut tally, _, pairs): (Tally<'a>, _, Vec<(u32, u32)>)| {
-            for (pair, (keys, requests)) in pairs.into_iter().enumerate().filter(|(_, counts)| counts.0 > 0) {
-                tally.add(&owner(pair / side), &owner(pair % side), keys.into(), requests.into());
+        Ok(parts.into_iter().map(|(tally, _)| tally).collect())
+    }
+
+    /// With one copy, a key is just a pair of owners. Counting the pairs first leaves one addition a key.
+    fn by_owner_pair(self, progress: &Progress) -> Result<Vec<Tally<'a>>> {
+        let workload = self.after.workload;
+        let start = || (OwnerPairs::new(self.row_map.names.len()), Blocks::default());
+        let parts = workload.fold_blocks(progress, start, |(pairs, blocks), keys| {
+            self.place(keys.clone(), blocks);
+            for ((&before, &after), key) in blocks.before.holders.iter().zip(&blocks.after.holders).zip(keys) {
+                pairs.add(before, after, workload.requests.of(key));
             }
-            tally
-        };
-        Ok(parts.into_iter().map(finish).collect())
+        })?;
+        let mut tally = Tally::new(self.row_map);
+        for ([before, after], count) in parts.iter().flat_map(|(pairs, _)| pairs.counts()) {
+            tally.add(&[before], &[after], self.fates.of(0, &[before]), count.keys.into(), count.requests.into());
+        }
+        Ok(vec![tally])
     }
 
     /// Cuts the ring wherever either side does, if counting between the cuts is right and is less work.
@@ -138,7 +144,7 @@ impl<'a> PlacementPair<'a> {
                     let through = sorted.keys_through(end, counted);
                     if through > counted {
                         let requests = sorted.requests_for(through) - sorted.requests_for(counted);
-                        tally.add(before, after, (through - counted) as u64, requests);
+                        tally.add(before, after, self.fates.of(0, before), (through - counted) as u64, requests);
                     }
                     counted = through;
                 }
@@ -146,5 +152,44 @@ impl<'a> PlacementPair<'a> {
             Ok(tally)
         };
         ends.par_chunks(share).enumerate().map(count).collect()
+    }
+}
+
+/// A square table with a cell for each owner before and owner after. Its last row and column are for no owner.
+struct OwnerPairs {
+    nodes: usize,
+    cells: Vec<PairCount>,
+}
+
+#[derive(Clone, Copy, Default)]
+struct PairCount {
+    keys: u32,
+    requests: u32,
+}
+
+impl OwnerPairs {
+    /// A larger table would not stay in the cache.
+    const MOST_CELLS: usize = 1 << 21;
+
+    fn cells(nodes: usize) -> usize {
+        (nodes + 1) * (nodes + 1)
+    }
+
+    fn new(nodes: usize) -> Self {
+        Self { nodes, cells: vec![PairCount::default(); Self::cells(nodes)] }
+    }
+
+    #[inline]
+    fn add(&mut self, before: NodeIndex, after: NodeIndex, requests: u32) {
+        let cell = &mut self.cells[before.get().min(self.nodes) * (self.nodes + 1) + after.get().min(self.nodes)];
+        cell.keys += 1;
+        cell.requests += requests;
+    }
+
+    /// Each pair that has keys.
+    fn counts(&self) -> impl Iterator<Item = ([NodeIndex; 2], PairCount)> {
+        let owner = |index| if index == self.nodes { NodeIndex::NONE } else { NodeIndex::new(index) };
+        let used = self.cells.iter().enumerate().filter(|(_, count)| count.keys > 0);
+        used.map(move |(cell, count)| ([cell / (self.nodes + 1), cell % (self.nodes + 1)].map(owner), *count))
     }
 }

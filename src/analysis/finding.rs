@@ -83,7 +83,7 @@ pub struct Damage {
     pub below_local_majority: Option<u64>,
     pub to_recopy: u64,
     pub has_copies: bool,
-    /// Whether the last edit failed a node. Otherwise they were down already.
+    /// Whether some edit failed a node. Otherwise they were down already.
     pub is_new: bool,
 }
 
@@ -116,7 +116,7 @@ fn unplaced(measurement: &Measurement) -> Option<Finding> {
 
 fn damage(measurement: &Measurement) -> Option<Finding> {
     let Some(movement) = &measurement.movement else {
-        return (measurement.stranded > 0).then_some(Finding::Unavailable { keys: measurement.stranded });
+        return (measurement.unavailable > 0).then_some(Finding::Unavailable { keys: measurement.unavailable });
     };
     (movement.lost > 0 || movement.to_recopy > 0).then(|| {
         Finding::Damage(Damage {
@@ -125,7 +125,11 @@ fn damage(measurement: &Measurement) -> Option<Finding> {
             below_local_majority: movement.below_local_majority,
             to_recopy: movement.to_recopy,
             has_copies: measurement.has_copies(),
-            is_new: Difference::between(&measurement.change.last, measurement.scenario()).has(NodeChange::Failed),
+            is_new: measurement
+                .change
+                .scenarios()
+                .array_windows()
+                .any(|[before, after]| Difference::between(before, after).has(NodeChange::Failed)),
         })
     })
 }

@@ -2,7 +2,10 @@
 
 use std::sync::Arc;
 
-use super::{change::Change, count::PlacementPair, layout_pair::LayoutPair, measurement::Measurement, row_map::RowMap};
+use super::{
+    change::Change, count::PlacementPair, fates::Fates, layout_pair::LayoutPair, measurement::Measurement,
+    outage::Outage, row_map::RowMap,
+};
 use crate::{
     scenario::{NodeIndex, Result, Scenario},
     strategy::{self, Block, Layout, Placement},
@@ -23,7 +26,7 @@ pub struct Lab {
 impl Lab {
     /// Loads and movement. One pass over the keys, or none after [`Self::prepare`].
     pub fn measure(&mut self, change: &Change) -> Result<Measurement> {
-        let layouts = self.layout_pair(&change.before, &change.after)?;
+        let layouts = self.layout_pair(change)?;
         layouts.with_placements(&self.progress.clone(), |placements| self.measure_placed(change, &layouts, placements))
     }
 
@@ -98,35 +101,35 @@ impl Lab {
     }
 
     /// When the keys differ, both sides use the new ones.
-    pub(super) fn layout_pair(&mut self, before: &Arc<Scenario>, after: &Arc<Scenario>) -> Result<LayoutPair> {
+    pub(super) fn layout_pair(&mut self, change: &Change) -> Result<LayoutPair> {
+        let Change { before, after, .. } = change;
         let (layout_before, layout) = if Arc::ptr_eq(before, after) {
             self.layout(after).map(|layout| (layout.clone(), layout))?
         } else {
             let (layout_before, layout) = rayon::join(|| self.layout(before), || self.layout(after));
             (layout_before?, layout?)
         };
+        let workload = self.workload(after);
+        // With no edit, nothing is reported as lost.
+        let outages = if change.is_none() { Vec::new() } else { Outage::all_in(change) };
         Ok(LayoutPair {
-            workload: self.workload(after),
+            fates: Fates::after(outages, &workload, &self.progress)?,
+            row_map: Arc::new(RowMap::new(change, if layout.has_nodes() { layout.copies() } else { 0 })),
+            workload,
             before: layout_before,
             after: layout,
-            row_map: Arc::new(RowMap::new(before, after)),
+
             seeds: [before.seed, after.seed],
         })
     }
 
     pub(super) fn measure_placed(
-        &mut self,
+        &self,
         change: &Change,
         layouts: &LayoutPair,
         placements: PlacementPair,
     ) -> Result<Measurement> {
-        let mut tally = placements.tally(self.sorted.as_deref(), &self.progress)?;
-        if placements.row_map.has_dead() && !Arc::ptr_eq(&change.last, &change.before) {
-            let (row_map, layout) = (RowMap::new(&change.last, &change.after), self.layout(&change.last)?);
-            let before = Placement::new(&layout, &layouts.workload, change.last.seed, &self.progress)?;
-            let last_edit = PlacementPair { row_map: &row_map, before: &before, after: placements.after };
-            tally.damage = last_edit.tally(self.sorted.as_deref(), &self.progress)?.damage;
-        }
+        let tally = placements.tally(self.sorted.as_deref(), &self.progress)?;
         Ok(Measurement::new(change, layouts, placements.after, tally))
     }
 }

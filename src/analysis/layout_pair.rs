@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{count::PlacementPair, row_map::RowMap};
+use super::{count::PlacementPair, fates::Fates, row_map::RowMap};
 use crate::{
     scenario::Result,
     strategy::{Layout, Placement},
@@ -15,6 +15,7 @@ pub(super) struct LayoutPair {
     pub before: Arc<Layout>,
     pub after: Arc<Layout>,
     pub row_map: Arc<RowMap>,
+    pub fates: Fates,
     /// Before and after. They order skewed requests.
     pub seeds: [u64; 2],
 }
@@ -25,12 +26,12 @@ impl LayoutPair {
         let after = || Placement::new(&self.after, &self.workload, self.seeds[1], progress);
         if Arc::ptr_eq(&self.before, &self.after) {
             let only = after()?;
-            return work(PlacementPair { row_map: &self.row_map, before: &only, after: &only });
+            return work(PlacementPair { row_map: &self.row_map, fates: &self.fates, before: &only, after: &only });
         }
         let before = || Placement::new(&self.before, &self.workload, self.seeds[0], progress);
         // Under caps each side is a serial pass, so two can run at once.
         let are_slow = self.before.is_bounded() && self.after.is_bounded();
         let (before, after) = if are_slow { rayon::join(before, after) } else { (before(), after()) };
-        work(PlacementPair { row_map: &self.row_map, before: &before?, after: &after? })
+        work(PlacementPair { row_map: &self.row_map, fates: &self.fates, before: &before?, after: &after? })
     }
 }

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{
     change::Change,
+    difference::{Difference, NodeChange},
     layout_pair::LayoutPair,
+    movement::Movement,
     row::{Load, Presence, Row, RowIndex, Rows},
     row_map::RowMap,
     share::part,
@@ -42,53 +44,6 @@ impl Metric {
     }
 }
 
-/// What a change moved. It counts copies, which with one replica is keys.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Movement {
-    /// Copies whose holder changed.
-    pub moved: u64,
-    /// What a perfectly fair placement would have had to move.
-    pub ideal: f64,
-    /// Moves of which neither end is a node that an edit touched; `None` if no edit touched one.
-    pub between_others: Option<u64>,
-    /// Requests for keys whose owner changed.
-    pub requests_moved: u64,
-    /// Keys that had every copy, just before the last edit, on nodes now down.
-    pub lost: u64,
-    /// Keys with no more than half of those copies left, the lost ones included.
-    pub below_majority: u64,
-    /// The same within some datacenter; `None` unless several keep copies of their own.
-    pub below_local_majority: Option<u64>,
-    /// Copies on nodes now down that can be made again from another.
-    pub to_recopy: u64,
-    /// Largest first.
-    pub flows: Vec<Flow>,
-    /// All copies, on whichever side has more: the whole of which `moved` is a part.
-    pub out_of: u64,
-}
-
-impl Movement {
-    /// `moved` as a part of all copies.
-    pub fn moved_share(&self) -> f64 {
-        self.part(self.moved as f64)
-    }
-
-    /// `ideal` as a part of all copies.
-    pub fn ideal_share(&self) -> f64 {
-        self.part(self.ideal)
-    }
-
-    /// Whether fairness called for any move. Where only a setting changed, the ideal says nothing.
-    pub(crate) fn has_ideal(&self) -> bool {
-        self.ideal > 1e-6
-    }
-
-    /// `copies` as a part of all copies.
-    pub fn part(&self, copies: f64) -> f64 {
-        copies / self.out_of.max(1) as f64
-    }
-}
-
 /// All the figures of one change.
 #[derive(Clone, Debug)]
 pub struct Measurement {
@@ -111,7 +66,7 @@ pub struct Measurement {
     /// The same before the change.
     pub placed_before: Load,
     /// Keys that are placed, but only on nodes that are down, as some real systems leave them.
-    pub stranded: u64,
+    pub unavailable: u64,
     /// `None` if there was no edit.
     pub movement: Option<Movement>,
     row_map: Arc<RowMap>,
@@ -157,7 +112,7 @@ impl Measurement {
             placed: total(|row| row.now),
             placed_before: total(|row| row.before),
             rows: Rows(rows),
-            stranded: tally.stranded,
+            unavailable: tally.totals.unavailable,
             movement: None,
             row_map: layouts.row_map.clone(),
         };
@@ -166,28 +121,40 @@ impl Measurement {
     }
 
     fn movement_in(&self, tally: &mut Tally) -> Movement {
-        let flows = tally.take_flows();
+        let (flows, totals) = (tally.take_flows(), tally.totals);
         let touched: Vec<bool> = self.rows.iter().map(|row| self.change.touched.contains(&row.name)).collect();
         let is_between_others =
             |flow: &&Flow| ![flow.from(), flow.to()].into_iter().flatten().any(|row| touched[row.get()]);
         let between_others = flows.iter().filter(is_between_others).map(|flow| flow.keys()).sum();
-        // "Unplaced" is one more node, which has whatever the fair shares leave.
-        let (before, after) = (self.placed_before.copies as f64, self.placed.copies as f64);
-        let shifts = self.rows.iter().map(|row| row.fair_share * after - row.fair_share_before * before);
-        let ideal = f64::midpoint(shifts.clone().map(f64::abs).sum(), shifts.sum::<f64>().abs());
+        let has_failed_node =
+            |difference: Difference| difference.has(NodeChange::Failed) || difference.has(NodeChange::Promoted);
         Movement {
             moved: flows.iter().map(|flow| flow.keys()).sum(),
-            ideal,
+            transferred: totals.transferred,
+            dropped: totals.dropped,
+            ideal: self.ideal(totals.dropped),
             between_others: (!self.change.touched.is_empty()).then_some(between_others),
-            requests_moved: tally.requests_moved,
-            lost: tally.damage.lost,
-            below_majority: tally.damage.below_majority,
-            below_local_majority: strategy::keeps_copies_apart(self.scenario())
-                .then_some(tally.damage.below_local_majority),
-            to_recopy: tally.damage.to_recopy,
+            requests_moved: totals.requests_moved,
+            lost: totals.lost,
+            below_majority: totals.below_majority,
+            below_local_majority: strategy::keeps_copies_apart(self.scenario()).then_some(totals.below_local_majority),
+            to_recopy: totals.to_recopy,
+            involves_failure: totals.lost > 0
+                || (self.rows.iter().any(|row| row.presence == Presence::Down)
+                    && has_failed_node(self.change.difference())),
             flows,
             out_of: self.keys * self.layout.copies().max(self.layout_before.copies()) as u64,
         }
+    }
+
+    /// Every copy that a node's fair share gains must move, and so must every one that it sheds, unless it is dropped.
+    fn ideal(&self, dropped: u64) -> f64 {
+        let (before, after) = (self.placed_before.copies as f64, self.placed.copies as f64);
+        let shifts = self.rows.iter().map(|row| row.fair_share * after - row.fair_share_before * before);
+        let gained: f64 = shifts.clone().map(|shift| shift.max(0.0)).sum();
+        let shed: f64 = shifts.map(|shift| (-shift).max(0.0)).sum();
+        // Less than this is what rounding leaves of nothing.
+        Some(gained.max(shed - dropped as f64)).filter(|&ideal| ideal > 1e-4).unwrap_or(0.0)
     }
 
     /// The scenario after the change.

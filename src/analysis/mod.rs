@@ -3,12 +3,15 @@
 mod change;
 mod count;
 mod difference;
+mod fates;
 pub(crate) mod finding;
 mod lab;
 mod layout_pair;
 #[expect(missing_docs, reason = "only the tests see it from outside")]
 pub(crate) mod lookup;
 mod measurement;
+mod movement;
+mod outage;
 #[expect(missing_docs, reason = "only the tests see it from outside")]
 pub(crate) mod outcome;
 pub(crate) mod risk;
@@ -26,7 +29,8 @@ pub(crate) mod trials;
 
 pub use change::Change;
 pub use lab::Lab;
-pub use measurement::{Measurement, Metric, Movement};
+pub use measurement::{Measurement, Metric};
+pub use movement::Movement;
 pub use row::{Load, Presence, Row, RowIndex, Rows};
 pub use tally::Flow;
 

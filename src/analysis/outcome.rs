@@ -1,8 +1,11 @@
 //! All that is shown of one change: its figures, a sample of its keys, and what follows from them.
 
+use std::sync::Arc;
+
 use super::{
     change::Change,
     count::PlacementPair,
+    fates::Fates,
     finding::{self, Finding},
     lab::Lab,
     measurement::Measurement,
@@ -33,7 +36,7 @@ pub struct Outcome {
 
 impl Outcome {
     pub fn of(change: &Change, lab: &mut Lab) -> Result<Self> {
-        let layouts = lab.layout_pair(&change.before, &change.after)?;
+        let layouts = lab.layout_pair(change)?;
         layouts.with_placements(&lab.progress.clone(), |placements| {
             let measurement = lab.measure_placed(change, &layouts, placements)?;
             let hot_keys = sample::hot_keys(placements);
@@ -57,12 +60,12 @@ impl Outcome {
 }
 
 /// A spill is a move from where a key would be without caps.
-fn spills(scenario: &Scenario, placement: &Placement, progress: &Progress) -> Result<Vec<Flow>> {
+fn spills(scenario: &Arc<Scenario>, placement: &Placement, progress: &Progress) -> Result<Vec<Flow>> {
     if !placement.is_capped() {
         return Ok(Vec::new());
     }
-    let row_map = RowMap::new(scenario, scenario);
+    let row_map = RowMap::new(&Change::none(scenario.clone()), 1);
     let uncapped = Placement::uncapped(placement.layout, placement.workload);
-    let placements = PlacementPair { row_map: &row_map, before: &uncapped, after: placement };
+    let placements = PlacementPair { row_map: &row_map, fates: &Fates::Unharmed, before: &uncapped, after: placement };
     Ok(placements.tally_owners(progress)?.take_flows())
 }

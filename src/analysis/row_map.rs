@@ -1,56 +1,72 @@
-//! Matching the nodes of two scenarios by name.
+//! Matching the nodes of two scenarios by name, and with that a key's holders before and after.
 
 use std::collections::HashMap;
 
+use super::change::Change;
 use crate::{
-    scenario::{Name, NodeIndex, Scenario},
-    strategy,
+    scenario::{Name, NodeIndex},
+    strategy::hooks,
 };
 
-/// The nodes of two scenarios, matched by name. Rows are the nodes of `after` in order, then those that are gone.
+/// Rows are the nodes of the last scenario in order, then those that are gone. To keep the tally's loops simple, a row
+/// is held as a `NodeIndex` here, and `NONE` stands for no node.
 #[derive(Debug)]
 pub(super) struct RowMap {
     pub names: Vec<Name>,
+    /// The row of each node of the first scenario.
     rows_before: Vec<NodeIndex>,
-    /// Rows that are down now, with no replica to stand in; empty if there is none.
-    pub dead: Vec<bool>,
-    /// Each row's datacenter, where several keep copies of their own; else empty.
-    pub dcs: Vec<Option<Name>>,
+    /// For a standby that took over during the change, the row of the node whose data it had from the start.
+    predecessors: HashMap<NodeIndex, NodeIndex>,
+    /// Whether each row is down at the end; empty if none is.
+    down: Vec<bool>,
+    /// How many copies of each key the last scenario has nodes for.
+    copies_after: usize,
 }
 
 impl RowMap {
-    pub fn new(before: &Scenario, after: &Scenario) -> Self {
-        let rows: HashMap<&Name, NodeIndex> = after.indexed().map(|(index, node)| (&node.name, index)).collect();
+    pub fn new(change: &Change, copies_after: usize) -> Self {
+        let Change { before, after, .. } = change;
+        let mut rows: HashMap<&Name, NodeIndex> = after.indexed().map(|(index, node)| (&node.name, index)).collect();
         let mut names: Vec<Name> = after.nodes.iter().map(|node| node.name.clone()).collect();
-        let row = |name: &Name| {
-            rows.get(name).copied().unwrap_or_else(|| {
-                names.push(name.clone());
+        let mut rows_before = Vec::with_capacity(before.nodes.len());
+        for node in before.nodes.iter() {
+            rows_before.push(*rows.entry(&node.name).or_insert_with(|| {
+                names.push(node.name.clone());
                 NodeIndex::new(names.len() - 1)
-            })
-        };
-        let rows_before = before.nodes.iter().map(|node| &node.name).map(row).collect();
-        let is_up = |name: &Name| rows.get(name).is_some_and(|row| !after.nodes[row.get()].down);
-        let mut dead: Vec<_> = after.nodes.iter().map(|node| node.down).collect();
-        for takeover in strategy::hooks::takeovers(after).iter().filter(|takeover| is_up(takeover.successor)) {
-            dead[rows[takeover.failed].get()] = false;
+            }));
         }
-        dead.resize(if dead.contains(&true) { names.len() } else { 0 }, false);
-        let mut dcs: Vec<_> = after.nodes.iter().map(|node| node.dc.clone()).collect();
-        dcs.resize(if strategy::keeps_copies_apart(after) { names.len() } else { 0 }, None);
-        Self { names, rows_before, dead, dcs }
+        let row_pair = |(successor, first)| Some((*rows.get(successor)?, *rows.get(first)?));
+        let predecessors = first_holders_of_standbys(change).into_iter().filter_map(row_pair).collect();
+        let down: Vec<bool> = after.nodes.iter().map(|node| node.down).collect();
+        let down = if down.contains(&true) { down } else { Vec::new() };
+        Self { names, rows_before, predecessors, down, copies_after }
     }
 
-    /// The row of a node of `before`, as an index; `NONE` stays `NONE`.
+    /// The row of a node of the first scenario; `NONE` stays `NONE`.
     #[inline]
     pub fn row(&self, before: NodeIndex) -> NodeIndex {
         self.rows_before.get(before.get()).copied().unwrap_or(NodeIndex::NONE)
     }
 
-    pub fn has_dead(&self) -> bool {
-        !self.dead.is_empty()
+    #[inline]
+    pub fn are_all_down(&self, rows: &[NodeIndex]) -> bool {
+        rows.iter().all(|row| self.down.get(row.get()) == Some(&true))
     }
 
-    /// The holders that a key left, paired with those that it gained. `NONE` fills up the shorter side.
+    /// Whether `row` took over from one of the holders `before`, and so needed no copy.
+    #[inline]
+    pub fn had_the_data(&self, row: NodeIndex, before: &[NodeIndex]) -> bool {
+        self.predecessors.get(&row).is_some_and(|&first| before.iter().any(|&node| self.row(node) == first))
+    }
+
+    /// How many of a key's copies are deleted and not replaced, as fewer are wanted or fewer nodes are left.
+    #[inline]
+    pub fn dropped(&self, before: &[NodeIndex]) -> usize {
+        if before[0] == NodeIndex::NONE { 0 } else { before.len().saturating_sub(self.copies_after) }
+    }
+
+    /// Visits the holders that a key left, paired with those that it gained. `NONE` is the giver of a copy that did not
+    /// exist, and the taker of a key that is now unplaced. Dropped copies are not visited.
     #[inline]
     pub fn moves(&self, before: &[NodeIndex], after: &[NodeIndex], mut visit: impl FnMut(NodeIndex, NodeIndex)) {
         let was = || before.iter().map(|&node| self.row(node));
@@ -58,12 +74,25 @@ impl RowMap {
             return;
         }
         let mut left = was().filter(|row| *row != NodeIndex::NONE && !after.contains(row));
-        let mut gained = after.iter().copied().filter(|&row| row != NodeIndex::NONE && !was().any(|held| held == row));
-        loop {
-            match (left.next(), gained.next()) {
-                (None, None) => return,
-                (from, to) => visit(from.unwrap_or(NodeIndex::NONE), to.unwrap_or(NodeIndex::NONE)),
+        if after[0] == NodeIndex::NONE {
+            return left.take(self.copies_after).for_each(|from| visit(from, NodeIndex::NONE));
+        }
+        for &to in after.iter().filter(|&&row| !was().any(|held| held == row)) {
+            visit(left.next().unwrap_or(NodeIndex::NONE), to);
+        }
+    }
+}
+
+/// Each standby that took over during `change`, with the node at the start of its line of takeovers.
+fn first_holders_of_standbys(change: &Change) -> HashMap<&Name, &Name> {
+    let mut firsts: HashMap<&Name, &Name> = HashMap::new();
+    for &[before, after] in change.scenarios().array_windows() {
+        for takeover in hooks::takeovers(after) {
+            if before.node(takeover.successor.as_str()).is_none() {
+                let first = firsts.get(takeover.failed).copied().unwrap_or(takeover.failed);
+                firsts.insert(takeover.successor, first);
             }
         }
     }
+    firsts
 }

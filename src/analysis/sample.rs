@@ -25,6 +25,8 @@ pub struct SampledKey {
     pub previous_owner: Option<RowIndex>,
     /// From where to where the first of its copies to move went; `None` at an end stands for unplaced.
     pub first_move: Option<(Option<RowIndex>, Option<RowIndex>)>,
+    /// Whether failures have left it with no live copy.
+    pub is_lost: bool,
     /// The full node whose arc it lies in, if it had to walk on.
     pub spilled_from: Option<RowIndex>,
 }
@@ -43,6 +45,8 @@ pub struct MovedKey {
     pub name: String,
     pub from: Option<RowIndex>,
     pub to: Option<RowIndex>,
+    /// Whether the key is lost, so that its new holder has nothing.
+    pub is_lost: bool,
 }
 
 /// The keys in one stretch of the ring.
@@ -67,6 +71,7 @@ impl SampledKey {
             owner: row(after[0]),
             previous_owner: row(placements.row_map.row(before[0])),
             first_move,
+            is_lost: placements.fates.of(index, before).is_lost,
             spilled_from: row(first_met.filter(|&node| node != after[0]).unwrap_or(NodeIndex::NONE)),
         }
     }
@@ -96,7 +101,7 @@ pub(super) fn hot_keys(placements: PlacementPair) -> Vec<HotKey> {
 
 /// The first `most` moves, in key order.
 pub fn moved_keys(change: &Change, most: usize, lab: &mut Lab) -> Result<Vec<MovedKey>> {
-    let layouts = lab.layout_pair(&change.before, &change.after)?;
+    let layouts = lab.layout_pair(change)?;
     layouts.with_placements(&lab.progress, |placements| {
         let (mut moved, mut placed) = (Vec::new(), Blocks::default());
         lab.progress.begin(layouts.workload.count());
@@ -105,7 +110,12 @@ pub fn moved_keys(change: &Change, most: usize, lab: &mut Lab) -> Result<Vec<Mov
             for ((before, after), key) in placements.holders(&placed).zip(keys) {
                 placements.row_map.moves(before, after, |from, to| {
                     let name = printable(&layouts.workload.name(key)).into_owned();
-                    moved.push(MovedKey { name, from: row(from), to: row(to) });
+                    moved.push(MovedKey {
+                        name,
+                        from: row(from),
+                        to: row(to),
+                        is_lost: placements.fates.of(key, before).is_lost,
+                    });
                 });
             }
             if moved.len() >= most {
@@ -128,7 +138,7 @@ struct RangeScan {
 
 /// The keys from `first` clockwise through `last`.
 pub fn keys_in_range(change: &Change, first: Position, last: Position, lab: &mut Lab) -> Result<KeysInRange> {
-    let layouts = lab.layout_pair(&change.before, &change.after)?;
+    let layouts = lab.layout_pair(change)?;
     let (workload, hash, space) = (&layouts.workload, layouts.after.hash, layouts.after.space());
     let length = space.distance(first, last);
     let expected = workload.count() as f64 * length as f64 / space.size() as f64;

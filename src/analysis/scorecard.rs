@@ -1,7 +1,8 @@
 //! Strategies side by side on the five criteria, and which is best on each measure.
 
 use super::{
-    measurement::{Measurement, Metric, Movement},
+    measurement::{Measurement, Metric},
+    movement::Movement,
     rounding,
     trials::{FailureDomain, Trials},
 };

@@ -2,7 +2,8 @@
 
 use super::{
     difference::{Difference, NodeChange},
-    measurement::{Measurement, Movement},
+    measurement::Measurement,
+    movement::Movement,
     row::{Presence, RowIndex},
     tally::Flow,
 };

@@ -1,12 +1,13 @@
 //! The one tally behind every figure: (holders before, holders after, keys, requests).
 
 use super::{
+    outage::Fate,
     row::{Load, RowIndex},
     row_map::RowMap,
 };
 use crate::scenario::NodeIndex;
 
-/// Copies that went from one node to another; `None` stands for unplaced.
+/// Copies whose holder changed from one node to another.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Flow {
     // Narrow, as 10,000 nodes under modulo make tens of millions of flows.
@@ -18,12 +19,12 @@ pub struct Flow {
 const UNPLACED: u16 = u16::MAX;
 
 impl Flow {
-    /// The node that gave them up.
+    /// The node that held them; `None` for further copies, or for keys that were unplaced.
     pub fn from(self) -> Option<RowIndex> {
         (self.from != UNPLACED).then_some(RowIndex::new(self.from.into()))
     }
 
-    /// The node that took them.
+    /// The node that holds them now; `None` for keys that are now unplaced.
     pub fn to(self) -> Option<RowIndex> {
         (self.to != UNPLACED).then_some(RowIndex::new(self.to.into()))
     }
@@ -34,14 +35,39 @@ impl Flow {
     }
 }
 
-/// What failures did, counted in keys unless it says otherwise.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub(super) struct Damage {
+/// The figures that are plain sums over the keys. [`Movement`](super::Movement) says what each means.
+#[derive(Clone, Copy, Debug, Default)]
+pub(super) struct Totals {
+    pub transferred: u64,
+    pub dropped: u64,
+    pub requests_moved: u64,
     pub lost: u64,
     pub below_majority: u64,
     pub below_local_majority: u64,
-    /// Copies.
     pub to_recopy: u64,
+    pub unavailable: u64,
+}
+
+impl Totals {
+    #[inline]
+    fn add_fate(&mut self, fate: Fate, keys: u64) {
+        let keys_if = |is_so: bool| if is_so { keys } else { 0 };
+        self.lost += keys_if(fate.is_lost);
+        self.below_majority += keys_if(fate.is_lost || fate.fell_below_majority);
+        self.below_local_majority += keys_if(fate.is_lost || fate.fell_below_local_majority);
+        self.to_recopy += keys_if(!fate.is_lost) * u64::from(fate.dead_copies);
+    }
+
+    fn merge(&mut self, other: Self) {
+        self.transferred += other.transferred;
+        self.dropped += other.dropped;
+        self.requests_moved += other.requests_moved;
+        self.lost += other.lost;
+        self.below_majority += other.below_majority;
+        self.below_local_majority += other.below_local_majority;
+        self.to_recopy += other.to_recopy;
+        self.unavailable += other.unavailable;
+    }
 }
 
 /// Totals over any part of the keys. Parts merge.
@@ -50,10 +76,7 @@ pub(super) struct Tally<'a> {
     /// One for each row, then one for unplaced keys.
     pub before: Vec<Load>,
     pub after: Vec<Load>,
-    pub requests_moved: u64,
-    pub damage: Damage,
-    /// Keys whose holders afterwards are all down.
-    pub stranded: u64,
+    pub totals: Totals,
     /// A log that is summed up whenever it has doubled, so that it costs memory only for flows that exist.
     flows: Vec<Flow>,
     sum_up_at: usize,
@@ -68,45 +91,33 @@ impl<'a> Tally<'a> {
             row_map,
             before: loads.clone(),
             after: loads,
-            requests_moved: 0,
-            damage: Damage::default(),
-            stranded: 0,
+            totals: Totals::default(),
             flows: Vec::new(),
             sum_up_at: Self::LEAST_LOG,
         }
     }
 
-    /// Counts `keys` keys that have the same holders, and their `requests`.
+    /// Counts `keys` keys that have the same holders and the same fate, and their `requests`.
     #[inline]
-    pub fn add(&mut self, before: &[NodeIndex], after: &[NodeIndex], keys: u64, requests: u64) {
-        let row_map = self.row_map;
-        let was = before.iter().map(|&node| row_map.row(node));
-        load(&mut self.before, was.clone(), keys, requests);
+    pub fn add(&mut self, before: &[NodeIndex], after: &[NodeIndex], fate: Fate, keys: u64, requests: u64) {
+        let Self { row_map, totals, flows, .. } = self;
+        load(&mut self.before, before.iter().map(|&node| row_map.row(node)), keys, requests);
         load(&mut self.after, after.iter().copied(), keys, requests);
-        self.requests_moved += if row_map.row(before[0]) == after[0] { 0 } else { requests };
+        totals.requests_moved += if row_map.row(before[0]) == after[0] { 0 } else { requests };
+        totals.dropped += row_map.dropped(before) as u64 * keys;
+        totals.unavailable += if row_map.are_all_down(after) { keys } else { 0 };
+        if fate != Fate::default() {
+            totals.add_fate(fate, keys);
+        }
+        let has_source = before[0] != NodeIndex::NONE && !fate.is_lost;
         row_map.moves(before, after, |from, to| {
-            self.flows.push(Flow { from: from.get() as u16, to: to.get() as u16, keys: keys as u32 });
+            flows.push(Flow { from: from.get() as u16, to: to.get() as u16, keys: keys as u32 });
+            if has_source && to != NodeIndex::NONE && !row_map.had_the_data(to, before) {
+                totals.transferred += keys;
+            }
         });
         if self.flows.len() >= self.sum_up_at {
             self.sum_up();
-        }
-        if row_map.has_dead() {
-            let is_dead = |row: &NodeIndex| row_map.dead.get(row.get()) == Some(&true);
-            let dead = was.clone().filter(is_dead).count();
-            let lacks_local_majority = |casualty: NodeIndex| {
-                let local = was.clone().filter(|row| row_map.dcs.get(row.get()) == row_map.dcs.get(casualty.get()));
-                2 * local.clone().filter(is_dead).count() >= local.count()
-            };
-            if !row_map.dcs.is_empty() && was.clone().filter(is_dead).any(lacks_local_majority) {
-                self.damage.below_local_majority += keys;
-            }
-            if dead == before.len() {
-                self.damage.lost += keys;
-            } else {
-                self.damage.to_recopy += dead as u64 * keys;
-            }
-            self.damage.below_majority += if 2 * dead >= before.len() { keys } else { 0 };
-            self.stranded += if after.iter().all(is_dead) { keys } else { 0 };
         }
     }
 
@@ -117,12 +128,7 @@ impl<'a> Tally<'a> {
             sum.copies += part.copies;
             sum.requests += part.requests;
         }
-        self.requests_moved += other.requests_moved;
-        self.damage.lost += other.damage.lost;
-        self.damage.below_majority += other.damage.below_majority;
-        self.damage.below_local_majority += other.damage.below_local_majority;
-        self.damage.to_recopy += other.damage.to_recopy;
-        self.stranded += other.stranded;
+        self.totals.merge(other.totals);
         self.flows.extend(other.flows);
         self
     }

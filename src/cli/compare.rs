@@ -42,6 +42,10 @@ const CSV_COLUMNS: &[(&str, &str)] = &[
     ("lost_in_failure", "scorecard/worst_failure/lost"),
     ("lookup_steps", "scorecard/lookup_steps"),
     ("table_size", "scorecard/table_size"),
+    ("transferred", "movement/transferred"),
+    ("dropped", "movement/dropped"),
+    ("lost", "movement/lost"),
+    ("unavailable", "unavailable"),
 ];
 
 pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {

@@ -49,6 +49,8 @@ const FIGURES: &[(&str, Reader)] = &[
         Some(Value::Count(scene.outcome.hot_keys.first()?.requests as f64, scene.measurement.requests))
     }),
     ("moved", |scene| scene.of_copies(|movement| Some(movement.moved as f64))),
+    ("transferred", |scene| scene.of_copies(|movement| Some(movement.transferred as f64))),
+    ("dropped", |scene| scene.of_copies(|movement| Some(movement.dropped as f64))),
     ("ideal", |scene| scene.of_copies(|movement| Some(movement.ideal))),
     ("between_others", |scene| scene.of_copies(|movement| Some(movement.between_others? as f64))),
     ("requests_moved", |scene| Some(Value::Count(scene.movement()?.requests_moved as f64, scene.measurement.requests))),

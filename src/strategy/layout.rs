@@ -91,6 +91,11 @@ impl Layout {
         self.order.copies
     }
 
+    /// Whether any node can take a key.
+    pub(crate) fn has_nodes(&self) -> bool {
+        self.zones_per_key() > 0
+    }
+
     /// How many zones a key's copies are in.
     pub(crate) fn zones_per_key(&self) -> usize {
         self.order.domains.spread

@@ -37,12 +37,14 @@ fn figures_add_up(change: &Change, lab: &mut Lab) {
     let placed = placement(&change.after);
     assert_eq!(measured.unplaced(), placed.iter().filter(|holders| holders.is_empty()).count() as u64);
     assert_eq!(measured.rows.iter().map(|row| row.now.keys).sum::<u64>() + measured.unplaced(), placed.len() as u64);
-    let flows = &measured.movement.as_ref().unwrap().flows;
+    let movement = measured.movement.as_ref().unwrap();
+    let mut dropped = 0;
     for (index, row) in measured.rows.indices().zip(measured.rows.iter()) {
-        let taken: u64 = flows.iter().filter(|flow| flow.to() == Some(index)).map(|flow| flow.keys()).sum();
-        let given: u64 = flows.iter().filter(|flow| flow.from() == Some(index)).map(|flow| flow.keys()).sum();
-        assert_eq!(row.before.copies + taken, row.now.copies + given, "{}", row.name);
+        let taken: u64 = movement.flows.iter().filter(|flow| flow.to() == Some(index)).map(|flow| flow.keys()).sum();
+        let given: u64 = movement.flows.iter().filter(|flow| flow.from() == Some(index)).map(|flow| flow.keys()).sum();
+        dropped += (row.before.copies + taken).checked_sub(row.now.copies + given).unwrap();
     }
+    assert_eq!(dropped, movement.dropped);
     for metric in Metric::ALL {
         assert!(measured.peak(metric).is_none_or(|peak| peak >= 1.0 - 1e-9), "{metric:?}");
     }

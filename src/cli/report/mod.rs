@@ -107,7 +107,18 @@ fn each_edit(sequence: &EditSequence, lab: &mut Lab) -> Result<Vec<EditRecord>> 
 
 /// A CSV file holds one table: the ranges or the edits if they were asked for, and else the nodes.
 fn write_csv(out: &mut dyn Write, record: &Record) -> Result {
-    const EDITS: [&str; 8] = ["edit", "moved", "ideal", "between_others", "requests_moved", "lost", "unplaced", "peak"];
+    const EDITS: [&str; 10] = [
+        "edit",
+        "moved",
+        "ideal",
+        "between_others",
+        "requests_moved",
+        "lost",
+        "unplaced",
+        "peak",
+        "transferred",
+        "dropped",
+    ];
     const NODES: [&str; 10] =
         ["name", "weight", "zone", "down", "keys", "copies", "requests", "fair_share", "ring_share", "copies_before"];
     match (&record.ranges, &record.steps) {

@@ -59,6 +59,8 @@ pub struct NodeRecord<'a> {
 #[derive(Serialize)]
 pub struct MovementRecord<'a> {
     moved: u64,
+    transferred: u64,
+    dropped: u64,
     ideal: f64,
     between_others: Option<u64>,
     requests_moved: u64,
@@ -97,6 +99,10 @@ impl Serialize for Flows<'_> {
 pub struct EditRecord {
     pub edit: String,
     pub moved: u64,
+    pub transferred: u64,
+    pub dropped: u64,
+    #[serde(skip)]
+    pub involves_failure: bool,
     #[serde(skip)]
     pub out_of: u64,
     pub ideal: f64,
@@ -144,6 +150,8 @@ impl<'a> Record<'a> {
         });
         let movement = |movement: &'a Movement| MovementRecord {
             moved: movement.moved,
+            transferred: movement.transferred,
+            dropped: movement.dropped,
             ideal: movement.ideal,
             between_others: movement.between_others,
             requests_moved: movement.requests_moved,
@@ -151,7 +159,7 @@ impl<'a> Record<'a> {
             below_majority: movement.below_majority,
             below_local_majority: movement.below_local_majority,
             to_recopy: movement.to_recopy,
-            bytes: measurement.bytes(movement.moved),
+            bytes: measurement.bytes(movement.transferred),
             flows: Flows(measurement, &movement.flows),
         };
         Self {
@@ -159,7 +167,7 @@ impl<'a> Record<'a> {
             keys: measurement.keys,
             requests: measurement.requests,
             unplaced: measurement.unplaced(),
-            unavailable: measurement.stranded,
+            unavailable: measurement.unavailable,
             copies_wanted: strategy::wanted_copies(measurement.scenario()),
             copies_per_key: measurement.layout.copies(),
             peak: measurement.peak(Metric::Copies),
@@ -187,10 +195,33 @@ impl<'a> Record<'a> {
 
 impl EditRecord {
     pub fn of(edit: &Edit, measurement: &Measurement) -> Self {
-        let Movement { moved, ideal, between_others, requests_moved, lost, out_of, .. } =
-            measurement.movement.clone().unwrap_or_default();
+        let Movement {
+            moved,
+            transferred,
+            dropped,
+            involves_failure,
+            ideal,
+            between_others,
+            requests_moved,
+            lost,
+            out_of,
+            ..
+        } = measurement.movement.clone().unwrap_or_default();
         let (unplaced, peak) = (measurement.unplaced(), measurement.peak(Metric::Copies));
-        Self { edit: edit.line(), moved, out_of, ideal, between_others, requests_moved, lost, unplaced, peak }
+        Self {
+            edit: edit.line(),
+            moved,
+            transferred,
+            dropped,
+            involves_failure,
+            out_of,
+            ideal,
+            between_others,
+            requests_moved,
+            lost,
+            unplaced,
+            peak,
+        }
     }
 }
 

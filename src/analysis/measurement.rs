@@ -177,6 +177,11 @@ impl Measurement {
         self.keys - self.placed.keys
     }
 
+    /// The part of the keys that the change lost.
+    pub fn lost_share(&self) -> f64 {
+        part(self.movement.as_ref().map_or(0, |movement| movement.lost), self.keys)
+    }
+
     /// A node's part of what is placed ÷ its fair share, if it has one.
     pub fn fullness(&self, row: &Row, metric: Metric) -> Option<f64> {
         fullness(metric.of(row.now), metric.of(self.placed), row.fair_share)
@@ -197,6 +202,11 @@ impl Measurement {
     pub fn peak_before(&self, metric: Metric) -> Option<f64> {
         let before = |row: &Row| fullness(metric.of(row.before), metric.of(self.placed_before), row.fair_share_before);
         self.rows.iter().filter_map(before).max_by(f64::total_cmp)
+    }
+
+    /// Whether the strategy leaves some copies on nodes that are down, instead of placing them elsewhere.
+    pub fn has_copies_on_down_nodes(&self) -> bool {
+        self.rows.iter().any(|row| row.presence == Presence::Down && row.now.copies > 0)
     }
 
     /// Whether a key has more than one copy on either side.

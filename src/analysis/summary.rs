@@ -1,5 +1,7 @@
 //! The gist of a change. It is worked out from the figures and not from the edits, so it holds whatever the edits were.
 
+use std::collections::BTreeSet;
+
 use super::{
     difference::{Difference, NodeChange},
     measurement::Measurement,
@@ -32,6 +34,12 @@ pub enum Summary {
     NowhereToGo,
     /// Standbys took over from all the nodes that failed.
     Failover,
+    /// Nodes failed, and these live ones took over their keys, with or without the data.
+    Failure {
+        takers: Vec<RowIndex>,
+    },
+    /// Copies were deleted, and none moved.
+    CopiesDropped,
     /// Only nodes were edited, and so many copies moved between other nodes.
     Reshuffled {
         between_others: u64,
@@ -97,8 +105,23 @@ impl Summary {
         match &measurement.movement {
             _ if measurement.keys == 0 => Self::NoKeys,
             None => Self::Loads,
+            Some(movement) if movement.involves_failure => Self::of_failure(measurement, movement),
+            Some(movement) if movement.dropped > 0 && measurement.placed.keys == 0 => Self::NowhereToGo,
+            Some(movement) if movement.moved == 0 && movement.dropped > 0 => Self::CopiesDropped,
             Some(movement) if movement.moved == 0 => Self::without_moves(measurement),
             Some(movement) => Self::with_moves(measurement, movement),
+        }
+    }
+
+    fn of_failure(measurement: &Measurement, movement: &Movement) -> Self {
+        let difference = measurement.change.difference();
+        let promoted: Vec<&Name> = difference.those(NodeChange::Promoted).collect();
+        let takers: BTreeSet<RowIndex> = movement.flows.iter().filter_map(|flow| flow.to()).collect();
+        let only_standbys_took = takers.iter().all(|&row| promoted.contains(&&measurement.rows[row].name));
+        if !takers.is_empty() && only_standbys_took && movement.lost == 0 && movement.transferred == 0 {
+            Self::Failover
+        } else {
+            Self::Failure { takers: takers.into_iter().collect() }
         }
     }
 
@@ -135,10 +158,6 @@ impl Summary {
 
     fn of_node_edits(measurement: &Measurement, movement: &Movement, difference: &Difference) -> Self {
         let edited: Vec<Name> = difference.names().cloned().collect();
-        // Each promotion edits two nodes: the one that failed, and its successor.
-        if edited.len() == 2 * difference.those(NodeChange::Promoted).count() {
-            return Self::Failover;
-        }
         match (movement.between_others, &edited[..]) {
             (Some(between_others @ 1..), _) => Self::Reshuffled { between_others },
             (_, [name]) if let Some(node) = measurement.row_named(name.as_str()) => {
@@ -155,7 +174,7 @@ impl Summary {
 }
 
 /// What the strategy has no use for among the edits, and the nearest classic strategy that has.
-fn ignored_edit(measurement: &Measurement) -> Option<(IgnoredEdit, Strategy)> {
+pub(super) fn ignored_edit(measurement: &Measurement) -> Option<(IgnoredEdit, Strategy)> {
     let (before, after) = (&measurement.change.before, measurement.scenario());
     let (spec, difference) = (strategy::of(after.strategy), measurement.change.difference());
     let weighted = if spec.heeds_limit() { Strategy::BoundedVnodes } else { Strategy::Vnodes };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::job::Task;
 use crate::{
     analysis::{
-        KeysInRange, Lab, Lookup, Metric, MovedKey, Movement, Outcome, Query,
+        KeysInRange, Lab, Lookup, Metric, MovedKey, Outcome, Query,
         finding::Finding,
         risk, sample,
         sweep::{Axis, Plan, Run, SweepFigure},
@@ -14,6 +14,7 @@ use crate::{
     edit::{Applied, Edit, EditSequence},
     lesson::{Lesson, LessonPosition, PlayedStep},
     scenario::{NodeIndex, Position, Result, Scenario, Strategy},
+    wording::movement::{Gist, gist},
 };
 
 /// How many moved keys Flows lists.
@@ -198,12 +199,13 @@ impl Task for MeasureStep {
     fn run(&self, edits: &EditSequence, lab: &mut Lab) -> Result<Self::Output> {
         // It may have other keys, and a clone leaves the present ones sorted.
         let measurement = lab.clone().measure(&edits.change())?;
-        let moved_share = measurement.movement.as_ref().map_or(0.0, Movement::moved_share);
-        Ok(StepFigures { moved_share, peak: measurement.peak(Metric::Copies) })
+        let gist = measurement.movement.as_ref().map(|movement| gist(&measurement, movement));
+        Ok(StepFigures { gist, peak: measurement.peak(Metric::Copies) })
     }
 }
 
 pub struct StepFigures {
-    pub moved_share: f64,
+    /// `None` at the start, before any edit.
+    pub gist: Option<Gist>,
     pub peak: Option<f64>,
 }

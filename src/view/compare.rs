@@ -124,10 +124,13 @@ impl Compare<'_> {
         let lies_flat = order.len() < spare.into();
         let bar_rows = if lies_flat { order.len() as u16 + 1 } else { (area.height / 4).clamp(2, 6) };
         let (ring, bars) = text::split_top(area, area.height.saturating_sub(bar_rows).min(area.width / 2 + 1));
-        let moved = measurement.movement.as_ref().map(|movement| percent(movement.moved_share()));
+        let gist = measurement.movement.as_ref().map(|movement| wording::movement::gist(measurement, movement));
         let is_roomy = ring.height.min(ring.width / 2) >= 9;
-        let mut lines: Vec<Line> =
-            moved.map(|moved| if is_roomy { format!("{moved} moved") } else { moved }.into()).into_iter().collect();
+        let mut lines: Vec<Line> = match gist {
+            Some(gist) if is_roomy => vec![format!("{} {}", percent(gist.share), gist.verb).into()],
+            Some(gist) => vec![percent(gist.share).into(), palette.muted(gist.verb).into()],
+            None => Vec::new(),
+        };
         if name.width() as u16 + 6 > 2 * ring.height.min((ring.width / 2).saturating_sub(1)) {
             let (title, ring) = text::split_top(ring, 1);
             painter.line(title, 0, name.centered());

@@ -3,6 +3,7 @@
 use ratatui::layout::Rect;
 
 use super::{
+    alternatives,
     loads::Loads,
     painter::Painter,
     panels::{self, Panel},
@@ -73,7 +74,7 @@ impl Explore<'_> {
             panels::spills(outcome, palette, width),
             panels::hot_keys(outcome, palette, width),
             (!is_asking && self.playback.round().is_none()).then(|| {
-                panels::alternatives(self.history, &self.figures.answers, measurement.natural_metric(), palette, width)
+                alternatives::panel(self.history, &self.figures.answers, measurement.natural_metric(), palette, width)
             }),
         ];
         stack(painter, right, &loads, panels.into_iter().flatten().collect());
@@ -82,8 +83,7 @@ impl Explore<'_> {
 
 /// What the scene has, at several lengths.
 pub fn census(measurement: &Measurement) -> Vec<String> {
-    let parts = wording::census(measurement);
-    (1..=parts.len()).rev().map(|count| parts[..count].join(" · ")).collect()
+    text::ever_shorter(&wording::census(measurement))
 }
 
 /// Gives each panel its least height in order of importance, then lets the loads grow, and then the panels.

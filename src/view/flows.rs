@@ -13,7 +13,7 @@ use super::{
     theme::BOLD,
 };
 use crate::{
-    analysis::Measurement,
+    analysis::{Measurement, Movement},
     edit::History,
     explorer::{
         answers::Answers,
@@ -45,12 +45,20 @@ impl Flows<'_> {
 
         let movement = measurement.movement.as_ref().filter(|movement| movement.moved > 0);
         let notes = movement.map_or(Vec::new(), |movement| {
-            let moved =
-                format!("{} · {}", wording::copies(measurement, movement.moved), percent(movement.moved_share()));
-            let ideal = format!("{moved} · ideal {}", percent(movement.ideal_share()));
-            vec![format!("{} · {ideal}", wording::difference::headline(&measurement.change.difference())), ideal, moved]
+            let mut figures = wording::movement::brief(measurement, movement);
+            if !movement.involves_failure {
+                figures.insert(1, percent(movement.moved_share()));
+            }
+            let mut notes = text::ever_shorter(&figures);
+            notes.insert(
+                0,
+                format!("{} · {}", wording::difference::headline(&measurement.change.difference()), notes[0]),
+            );
+            notes
         });
-        let inside = painter.heading(left, "Who gave to whom", &notes);
+        let is_failure = movement.is_some_and(|movement| movement.involves_failure);
+        let inside =
+            painter.heading(left, if is_failure { "Who took over from whom" } else { "Who gave to whom" }, &notes);
         let Some(movement) = movement else {
             let why = if measurement.movement.is_some() {
                 "Nothing moved."
@@ -60,7 +68,7 @@ impl Flows<'_> {
             return painter.line(inside, inside.height / 2, Line::from(painter.palette.muted(why)).centered());
         };
         matrix::draw(painter, inside, measurement, movement);
-        self.draw_moved_keys(painter, keys, movement.moved);
+        self.draw_moved_keys(painter, keys, movement);
     }
 
     fn draw_history(&self, painter: &mut Painter, area: Rect) {
@@ -69,15 +77,21 @@ impl Flows<'_> {
         let cursor = history.present().saturating_sub(self.focus.steps_back);
         for (step, row) in text::window(history.present() + 1, cursor, list.height.into()).zip(0..) {
             let figures = match self.answers.output(&history.edit_before(step), &MeasureStep(step)) {
-                Some(StepFigures { moved_share, peak }) => {
-                    format!("{:>7}{:>8}", if step == 0 { String::new() } else { percent(*moved_share) }, times(*peak))
+                Some(StepFigures { gist, peak }) => {
+                    // The heading says "moved", so any other verb is spelt out.
+                    let share = match gist {
+                        None => String::new(),
+                        Some(gist) if gist.is_plain_move => percent(gist.share),
+                        Some(gist) => format!("{} {}", percent(gist.share), gist.verb),
+                    };
+                    format!(" {share:>6}{:>8}", times(*peak))
                 }
                 _ => format!("{:>15}", "…"),
             };
             let is_baseline = history.baseline() == Some(step);
             let is_measured = history.baseline().is_some_and(|baseline| step > baseline);
             let edit = history.applied(step).map_or("start".into(), |applied| applied.edit.to_string());
-            let room = usize::from(list.width).saturating_sub(17);
+            let room = usize::from(list.width).saturating_sub(2 + text::width(&figures));
             let edit = text::clip(&if is_baseline { format!("from {edit}") } else { edit }, room);
             let style = if step == cursor { BOLD.reversed() } else { Style::new() };
             let marker = Span::styled(
@@ -94,17 +108,19 @@ impl Flows<'_> {
         }
     }
 
-    fn draw_moved_keys(&self, painter: &mut Painter, area: Rect, total: u64) {
+    fn draw_moved_keys(&self, painter: &mut Painter, area: Rect, movement: &Movement) {
+        let title = format!("{} keys", wording::movement::flows_title(movement));
         let (palette, measurement): (_, &Measurement) = (painter.palette, &self.measured.outcome.measurement);
         let Some(keys) = self.answers.output(&self.measured.sequence, &ListMovedKeys) else {
-            painter.heading(area, "Moved keys", &["…".into()]);
+            painter.heading(area, &title, &["…".into()]);
             return;
         };
         let room = usize::from(area.height.saturating_sub(1));
         let first = self.focus.moved_keys_scroll.min(keys.len().saturating_sub(room));
         let visible = &keys[first..keys.len().min(first + room)];
-        let place = format!("{}–{} of {}", first + 1, first + visible.len(), grouped(total));
-        let list = painter.heading(area, "Moved keys", &[place]);
+        let place = format!("{}–{} of {}", first + 1, first + visible.len(), grouped(movement.moved));
+        let legend = keys.iter().any(|key| key.is_lost).then(|| format!("✗ lost · {place}"));
+        let list = painter.heading(area, &title, &legend.into_iter().chain([place]).collect::<Vec<_>>());
         let most = usize::from(list.width).saturating_sub(4) / 3;
         let from_width = text::widest(visible.iter().map(|key| wording::holder(measurement, key.from))).min(most);
         let to_width = text::widest(visible.iter().map(|key| wording::holder(measurement, key.to))).min(most);
@@ -114,8 +130,8 @@ impl Flows<'_> {
             let name = pad_right(&text::shorten(&key.name, key_width), key_width + 1);
             Line::from(vec![
                 name.into(),
-                palette.row_name(measurement, key.from, from_width),
-                palette.muted(" → "),
+                palette.giver_name(measurement, key.from, from_width),
+                if key.is_lost { Span::styled(" ✗ ", palette.theme.alarm()) } else { palette.muted(" → ") },
                 palette.row_name(measurement, key.to, to_width),
             ])
         };

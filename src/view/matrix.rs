@@ -55,7 +55,7 @@ pub fn draw(painter: &mut Painter, area: Rect, measurement: &Measurement, moveme
     let tag = |end: Option<RowIndex>| end.map_or("none", |row| palette.tag(&measurement.rows[row].name));
     let givers = Side::new(measurement, flows, Flow::from, usize::from(area.height).saturating_sub(3));
     let giver_name = |group: &[Option<RowIndex>]| match group {
-        [only] => wording::holder(measurement, *only),
+        [only] => wording::giver(measurement, *only),
         _ => format!("{}…{}", tag(group[0]), tag(group[group.len() - 1])),
     };
     let number_width = grouped(movement.moved).len().max(4) + 1;

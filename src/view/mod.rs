@@ -2,6 +2,7 @@
 //!
 //! `screen.rs` lays the frame out, and lends each pane the parts of the state that it draws.
 
+mod alternatives;
 mod ascii;
 mod bar;
 mod caption;

@@ -54,12 +54,19 @@ impl<'a> Palette<'a> {
         }
     }
 
-    /// The name at one end of a move, in its colour and exactly `width` wide.
+    /// A key's node, in its colour and exactly `width` wide.
     pub fn row_name(self, measurement: &Measurement, row: Option<RowIndex>, width: usize) -> Span<'static> {
-        Span::styled(
-            text::pad_right(&self.shorten(&wording::holder(measurement, row), width), width),
-            self.row_hue(measurement, row).full,
-        )
+        Span::styled(self.fitted(&wording::holder(measurement, row), width), self.row_hue(measurement, row).full)
+    }
+
+    /// The same for the start of a flow.
+    pub fn giver_name(self, measurement: &Measurement, row: Option<RowIndex>, width: usize) -> Span<'static> {
+        let style = row.map_or(self.theme.muted(), |row| self.hue(&measurement.rows[row].name).full);
+        Span::styled(self.fitted(&wording::giver(measurement, row), width), style)
+    }
+
+    fn fitted(self, name: &str, width: usize) -> String {
+        text::pad_right(&self.shorten(name, width), width)
     }
 
     pub fn muted(self, text: impl Into<String>) -> Span<'static> {

@@ -1,4 +1,4 @@
-//! The short lists under the bars: a lookup's steps, movement, spills, hot keys and the other strategies.
+//! The short lists under the bars: a lookup's steps, movement, spills and hot keys.
 
 use ratatui::{
     layout::Rect,
@@ -10,20 +10,15 @@ use super::{
     bar::Bar,
     painter::{Painter, Palette},
     text::{self, pad_left, pad_right},
-    theme::{BOLD, Hue},
+    theme::BOLD,
 };
 use crate::{
-    analysis::{Flow, Lookup, Measurement, Metric, Movement, Outcome, Query, RowIndex, part},
-    edit::History,
-    explorer::{
-        answers::{Answers, Freshness},
-        tasks::MeasureUnder,
-    },
-    scenario::{Error, Result, Strategy},
+    analysis::{Flow, Lookup, Measurement, Outcome, Query, RowIndex, part},
+    scenario::{Error, Result},
     wording::{
         self,
         lookup::Role,
-        numbers::{counted, grouped, percent, times},
+        numbers::{counted, grouped, percent},
     },
 };
 
@@ -41,7 +36,7 @@ pub struct Panel {
 }
 
 impl Panel {
-    fn new(title: impl Into<String>, notes: Vec<String>, lines: Vec<Line<'static>>) -> Self {
+    pub fn new(title: impl Into<String>, notes: Vec<String>, lines: Vec<Line<'static>>) -> Self {
         Self { title: title.into(), notes, least: lines.len() as u16, total: lines.len(), lines }
     }
 
@@ -93,11 +88,8 @@ pub fn lookup(
 
 pub fn movement(measurement: &Measurement, palette: Palette, width: u16) -> Option<Panel> {
     let movement = measurement.movement.as_ref().filter(|movement| movement.moved > 0)?;
-    let (moved, ideal) = (wording::copies(measurement, movement.moved), grouped(movement.ideal.round() as u64));
-    let bytes = wording::size(measurement, movement.moved).map_or(String::new(), |bytes| format!(" · {bytes}"));
-    let ideal = if movement.has_ideal() { format!(" · ideal {ideal}") } else { String::new() };
-    let notes = vec![format!("{moved}{bytes}{ideal}"), format!("{moved}{bytes}"), moved];
-    Some(flow_list("Moved", notes, &movement.flows, measurement, palette, width))
+    let notes = text::ever_shorter(&wording::movement::brief(measurement, movement));
+    Some(flow_list(wording::movement::flows_title(movement), notes, &movement.flows, measurement, palette, width))
 }
 
 pub fn spills(outcome: &Outcome, palette: Palette, width: u16) -> Option<Panel> {
@@ -136,7 +128,7 @@ fn flow_list(
     let bar_width = usize::from(width).saturating_sub(from_width + to_width + count_width + 4);
     let line = |flow: &Flow| {
         let ends = vec![
-            palette.row_name(measurement, flow.from(), from_width),
+            palette.giver_name(measurement, flow.from(), from_width),
             palette.muted(" → "),
             palette.row_name(measurement, flow.to(), to_width),
             " ".into(),
@@ -178,52 +170,4 @@ pub fn hot_keys(outcome: &Outcome, palette: Palette, width: u16) -> Option<Panel
     let notes = vec![format!("of {}", counted(measurement.requests, "request"))];
     let panel = Panel::new("Hot keys", notes, outcome.hot_keys.iter().map(line).collect());
     Some(Panel { least: panel.least.min(3), total: 0, ..panel })
-}
-
-/// What the classic strategies make of the same cluster and the same edit.
-pub fn alternatives(history: &History, answers: &Answers, metric: Metric, palette: Palette, width: u16) -> Panel {
-    let sequence = history.sequence_to_compare();
-    let has_edit = sequence.replayable().next().is_some();
-    let known = Strategy::CLASSIC.map(|strategy| answers.outcome(&sequence, &MeasureUnder(strategy)));
-    let figures = |known: &Freshness| {
-        let measurement = &known.outcome()?.measurement;
-        let moved = measurement.movement.as_ref().map(Movement::moved_share);
-        Some((moved, measurement.peak(measurement.natural_metric())))
-    };
-    let highest_peak = known.iter().filter_map(|known| figures(known)?.1).fold(1.0, f64::max) * 1.001;
-    let bar_width = usize::from(width) - if has_edit { 23 } else { 16 };
-    let line = |(strategy, known): (&Strategy, &Freshness)| {
-        let is_present = *strategy == history.scenario().strategy;
-        let name = Span::styled(pad_right(strategy.name(), 8), if is_present { BOLD } else { Style::new() });
-        let Some((moved, peak)) = figures(known) else {
-            return Line::from(vec![
-                name,
-                palette.muted(if matches!(known, Freshness::Pending) { "…" } else { "past a limit" }),
-            ]);
-        };
-        let (bar, numbers) = if has_edit {
-            (Bar::of(moved.unwrap_or(0.0)), format!("{:>7}{:>8}", moved.map_or("…".into(), percent), times(peak)))
-        } else {
-            (
-                Bar { fair: Some(1.0 / highest_peak), ..Bar::of(peak.unwrap_or(0.0) / highest_peak) },
-                format!("{:>8}", times(peak)),
-            )
-        };
-        let (hue, style) = match known {
-            Freshness::Stale(_) => {
-                (Hue { full: palette.theme.faint(), ..palette.theme.neutral() }, palette.theme.faint())
-            }
-            _ if is_present => (Hue::default(), BOLD),
-            _ => (palette.theme.neutral(), Style::new()),
-        };
-        Line::from([vec![name], bar.spans(bar_width, hue, palette.theme), vec![Span::styled(numbers, style)]].concat())
-    };
-    let peak = wording::superlative(metric);
-    let titles = if has_edit {
-        ["Same edit, other strategies", "Other strategies"]
-    } else {
-        ["Same nodes, other strategies", "Other strategies"]
-    };
-    let note = if has_edit { format!("moved {peak}") } else { peak.into() };
-    Panel::new(titles[usize::from(width < 44)], vec![note], Strategy::CLASSIC.iter().zip(&known).map(line).collect())
 }

@@ -57,6 +57,11 @@ fn cut(text: &str, cells: usize, kept_at_end: usize) -> String {
     }
 }
 
+/// All of `parts` on one line, and then without the last, and so on.
+pub fn ever_shorter(parts: &[String]) -> Vec<String> {
+    (1..=parts.len()).rev().map(|count| parts[..count].join(" · ")).collect()
+}
+
 pub fn wrap(text: &str, cells: u16) -> Vec<String> {
     let options = textwrap::Options::new(cells.max(1).into()).word_splitter(textwrap::WordSplitter::NoHyphenation);
     textwrap::wrap(text, options).into_iter().map(String::from).collect()

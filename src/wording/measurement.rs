@@ -29,7 +29,17 @@ pub fn size(measurement: &Measurement, copies: u64) -> Option<String> {
     Some(measurement.scenario().data_size.as_ref()?.show(measurement.bytes(copies)?))
 }
 
-/// The name at one end of a flow.
+/// The name at the start of a flow. A copy that no node gave up is a new one, or that of a key that had no place.
+pub fn giver(measurement: &Measurement, row: Option<RowIndex>) -> String {
+    let has_more_copies = measurement.layout.copies() > measurement.layout_before.copies();
+    if row.is_none() && has_more_copies && measurement.placed_before.keys > 0 {
+        "new copy".into()
+    } else {
+        holder(measurement, row)
+    }
+}
+
+/// A key's node, or the name at the end of a flow.
 pub fn holder(measurement: &Measurement, row: Option<RowIndex>) -> String {
     row.map_or("unplaced".into(), |row| measurement.rows[row].name.to_string())
 }

@@ -4,10 +4,11 @@ pub mod difference;
 pub mod finding;
 pub mod lookup;
 mod measurement;
+pub mod movement;
 mod sentence;
 mod summary;
 
-pub use measurement::{census, copies, holder, noun, size, superlative};
+pub use measurement::{census, giver, holder, noun, size, superlative};
 pub use sentence::Sentence;
 pub use summary::describe_change;
 pub mod edits;

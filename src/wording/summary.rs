@@ -2,7 +2,7 @@
 
 use super::{
     measurement::{copies, superlative},
-    numbers::{counted, grouped, nodes, percent, times},
+    numbers::{agree, counted, grouped, nodes, percent, times},
     sentence::{Sentence, marked},
 };
 use crate::{
@@ -35,12 +35,22 @@ pub fn describe_change(outcome: &Outcome) -> Sentence {
         Summary::HeadroomSet => {
             format!("In a cascade, a node now bears {}× its fair share of the requests.", after.headroom)
         }
-        Summary::NowhereToGo => format!("{moved} had nowhere to go."),
+        Summary::NowhereToGo => format!("{} had nowhere to go.", counted(measurement.placed_before.keys, "key")),
         Summary::Failover => format!("{moved} ({share}) changed master, and none had to be copied."),
+        Summary::Failure { takers } => describe_failure(takers, measurement, movement),
+        Summary::CopiesDropped => {
+            let (dropped, left) = (counted(movement.dropped, "copy"), measurement.layout.copies());
+            format!(
+                "{dropped} {} deleted, and nothing moved: each key now has {left}.",
+                agree(movement.dropped, "was", "were")
+            )
+        }
         Summary::Reshuffled { between_others } => {
-            let (ideal, others) = (percent(movement.ideal_share()), grouped(*between_others));
+            let others = grouped(*between_others);
+            let would_do = format!(", where {} would do", percent(movement.ideal_share()));
+            let would_do = if movement.has_ideal() && movement.ideal < movement.moved as f64 { &would_do } else { "" };
             let why = why_others_move(measurement).map_or(String::new(), |why| format!(": {why}"));
-            format!("{moved} moved ({share}, where {ideal} would do), {others} of them between other nodes{why}.")
+            format!("{moved} moved ({share}{would_do}), {others} of them between other nodes{why}.")
         }
         Summary::OneNode(exchange) => describe_exchange(exchange, measurement, &moved),
         Summary::SomeNodes(names) => {
@@ -54,6 +64,38 @@ pub fn describe_change(outcome: &Outcome) -> Sentence {
         Summary::Moved => format!("{moved} moved ({share}). {}", peak()),
     };
     Sentence::new(text.trim_end())
+}
+
+/// Who serves the failed nodes' keys now, and with what data. How many are lost is a finding of its own.
+fn describe_failure(takers: &[RowIndex], measurement: &Measurement, movement: &Movement) -> String {
+    if measurement.placed.keys == 0 {
+        return "No node is left to take the keys.".into();
+    }
+    if takers.is_empty() && movement.dropped > 0 {
+        return format!(
+            "No node is free to take the missing copies, so each key now has {}.",
+            measurement.layout.copies()
+        );
+    }
+    if takers.is_empty() {
+        let why = if measurement.has_copies_on_down_nodes() { ": a node that is down keeps its keys" } else { "" };
+        return format!("Nothing was copied{why}.");
+    }
+    let live = measurement.scenario().live().count();
+    let who = match takers {
+        [only] => format!("{} alone", marked(&measurement.rows[*only].name)),
+        _ if takers.len() == live && live > 3 => format!("All {live} live nodes"),
+        _ if takers.len() > 3 => format!("{} of the {live} live nodes", takers.len()),
+        _ => nodes(&takers.iter().map(|&row| marked(&measurement.rows[row].name)).collect::<Vec<_>>()),
+    };
+    let what = match (movement.transferred, movement.lost) {
+        (0, 0) => "took over, and needed no new copies".into(),
+        (0, _) => "took over the requests, but none of the lost data".into(),
+        (transferred, _) => {
+            format!("took over, and received {} from the nodes that are left", copies(measurement, transferred))
+        }
+    };
+    format!("{who} {what}. {}", describe_peak_change(measurement))
 }
 
 fn why_ignored(edit: IgnoredEdit) -> &'static str {

@@ -1,6 +1,6 @@
 //! What a report says of data that is lost, copied or dropped. Expected figures come from `locate`.
 
-use crate::common::{number, report, run};
+use crate::common::{assert_has, number, report, run};
 
 /// For each key of `scene`, whether one of its nodes is `node`.
 fn is_on(scene: &str, node: &str) -> Vec<bool> {
@@ -59,4 +59,32 @@ fn dropping_copies_moves_no_bytes() {
     let movement = &report("--replicas 3 --data-size 1TB --do 'replicas 2'")["movement"];
     assert_eq!(["moved", "ideal", "bytes", "dropped"].map(|field| number(&movement[field]) as u64), [0, 0, 0, 240]);
     assert_eq!(movement["flows"].as_array().unwrap().len(), 0);
+}
+
+#[test]
+fn no_report_or_screen_says_that_lost_or_promoted_keys_moved() {
+    for scene in [
+        "--nodes 5 --do 'fail node-1'",
+        "redis-cluster --keys 2k --do 'fail 10.0.0.1:6379'",
+        "--nodes 1 --do 'fail node-1'",
+    ] {
+        let screens = ["explore", "compare", "flows"].map(|view| format!("render --view {view}"));
+        for command in screens.iter().map(String::as_str).chain(["report"]) {
+            let shown = run(&format!("{command} {scene}"));
+            for false_words in ["% moved", "keys moved", "Moved", "ideal"] {
+                assert!(!shown.contains(false_words), "{command} {scene}:\n{shown}");
+            }
+        }
+    }
+    let lost = held("--nodes 5", "node-1") as f64 / 100.0;
+    assert_has(&run("render --nodes 5 --do 'fail node-1'"), &format!("{lost:.1}% of keys lost"));
+}
+
+#[test]
+fn a_copy_that_is_made_or_deleted_is_never_called_unplaced() {
+    for (edit, told) in [("replicas 1", "240 copies were deleted"), ("replicas 3", "new copy")] {
+        let shown = run(&format!("report --replicas 2 --do '{edit}'"));
+        assert_has(&shown, told);
+        assert_eq!(shown.matches("unplaced").count(), 1, "{shown}");
+    }
 }

@@ -131,23 +131,14 @@ fn loads(out: &mut dyn Write, measurement: &Measurement) -> Result {
 }
 
 fn flows(out: &mut dyn Write, measurement: &Measurement, movement: &Movement) -> Result {
-    let bytes = wording::size(measurement, movement.moved).map_or(String::new(), |bytes| format!(", {bytes}"));
-    let others =
-        movement.between_others.map_or(String::new(), |others| format!("; {} between other nodes", grouped(others)));
-    let requests = format!("; {} moved", counted(movement.requests_moved, "request"));
-    writeln!(
-        out,
-        "\n{}: {} moved ({}{bytes}), ideal {} ({}){others}{}.",
-        capitalised(&wording::difference::headline(&measurement.change.difference())),
-        wording::copies(measurement, movement.moved),
-        percent(movement.moved_share()),
-        grouped(movement.ideal.round() as u64),
-        percent(movement.ideal_share()),
-        if measurement.has_even_requests { "" } else { &requests },
-    )?;
+    let headline = capitalised(&wording::difference::headline(&measurement.change.difference()));
+    paragraph(out, &format!("\n{headline}: {}.", wording::movement::in_full(measurement, movement)))?;
+    if movement.involves_failure && !movement.flows.is_empty() {
+        writeln!(out, "Who took over from whom:")?;
+    }
     let rows = movement.flows.iter().take(MOST_FLOWS).map(|flow| {
         vec![
-            format!("  {}", wording::holder(measurement, flow.from())),
+            format!("  {}", wording::giver(measurement, flow.from())),
             "→".into(),
             wording::holder(measurement, flow.to()),
             grouped(flow.keys()),
@@ -164,20 +155,29 @@ fn flows(out: &mut dyn Write, measurement: &Measurement, movement: &Movement) ->
     Ok(())
 }
 
+/// A failure has no figure for moved, as lost keys and promotions would pass for data that travels.
 fn edits(out: &mut dyn Write, steps: &[EditRecord]) -> Result {
-    let header = ["edit", "moved", "", "ideal", "between others", "lost", "unplaced", "peak"].map(String::from).into();
+    let header =
+        ["edit", "moved", "", "fair move", "between others", "transferred", "dropped", "lost", "unplaced", "peak"];
     let row = |step: &EditRecord| {
+        let unless_failure = |figure: String| if step.involves_failure { "–".into() } else { figure };
         vec![
             printable(&step.edit).into_owned(),
-            grouped(step.moved),
-            percent(part(step.moved, step.out_of)),
-            grouped(step.ideal.round() as u64),
+            unless_failure(grouped(step.moved)),
+            unless_failure(percent(part(step.moved, step.out_of))),
+            unless_failure(grouped(step.ideal.round() as u64)),
             step.between_others.map_or("–".into(), grouped),
+            grouped(step.transferred),
+            grouped(step.dropped),
             grouped(step.lost),
             grouped(step.unplaced),
             times(step.peak),
         ]
     };
     writeln!(out)?;
-    table(out, &[Left], &std::iter::once(header).chain(steps.iter().map(row)).collect::<Vec<_>>())
+    table(
+        out,
+        &[Left],
+        &std::iter::once(header.map(String::from).into()).chain(steps.iter().map(row)).collect::<Vec<_>>(),
+    )
 }

@@ -19,7 +19,8 @@ use crate::{
     },
     wording::{
         self,
-        numbers::{grouped, percent, times},
+        movement::{Gist, gist, yardstick},
+        numbers::{percent, times},
     },
 };
 
@@ -54,27 +55,27 @@ impl Ring<'_> {
             let name = name.to_string();
             palette.badges.stem(&name).unwrap_or(&name).to_owned()
         });
-        let (moved, ideal) = (percent(movement.moved_share()), percent(movement.ideal_share()));
-        let noun = if measurement.has_copies() { "copies" } else { "keys" };
+        let Gist { share, verb, whole, .. } = gist(measurement, movement);
+        let (share, ideal, yardstick) = (percent(share), percent(movement.ideal_share()), yardstick(movement));
+        let gist_style = if movement.lost > 0 { palette.theme.alarm().bold() } else { BOLD };
         let mut lines = vec![
             (headlines, style.bold()),
-            (vec![format!("{moved} of {noun} moved"), format!("{moved} moved")], BOLD),
+            (vec![format!("{share} of {whole} {verb}"), format!("{share} {verb}")], gist_style),
             if movement.has_ideal() {
-                (vec![format!("the ideal is {ideal}"), format!("ideal {ideal}")], muted)
+                (vec![format!("the {yardstick} is {ideal}"), format!("{yardstick} {ideal}")], muted)
             } else {
                 peak
             },
         ];
-        if movement.lost > 0 {
-            lines.push((vec![format!("{} lost", grouped(movement.lost))], palette.theme.alarm().bold()));
-        }
-        lines.extend(movement.between_others.filter(|_| movement.moved > 0).map(|others| match others {
-            0 => (vec!["none between other nodes".into()], muted),
-            _ => (
-                vec![format!("{} between other nodes", percent(movement.part(others as f64)))],
-                palette.theme.caution(),
-            ),
-        }));
+        lines.extend(movement.between_others.filter(|_| movement.moved > 0 && !movement.involves_failure).map(
+            |others| match others {
+                0 => (vec!["none between other nodes".into()], muted),
+                _ => (
+                    vec![format!("{} between other nodes", percent(movement.part(others as f64)))],
+                    palette.theme.caution(),
+                ),
+            },
+        ));
         lines
     }
 

@@ -144,9 +144,9 @@ impl Ring<'_> {
         }
     }
 
-    /// Each moved key flies from its place on the ring to its new node, bowing towards the centre.
+    /// A lost key has no data to send, and stays. Each other moved key flies from its place on the ring to its new node, bowing towards the centre.
     pub fn draw_flights(&self, painter: &mut Painter, circle: Circle, placer: &Placer, badge_cells: &BadgeCells) {
-        let moved = self.outcome.sample.iter().filter(|_| self.flight < 1.0);
+        let moved = self.outcome.sample.iter().filter(|dot| self.flight < 1.0 && !dot.is_lost);
         let moved: Vec<(&SampledKey, Option<RowIndex>)> =
             moved.filter_map(|dot| Some((dot, dot.first_move?.1))).collect();
         for &(dot, to) in moved.iter().step_by(moved.len().div_ceil(MOST_FLIGHTS).max(1)) {

@@ -1,0 +1,113 @@
+//! The panel that shows what the classic strategies make of the same cluster and the same edit.
+
+use ratatui::{
+    style::Style,
+    text::{Line, Span},
+};
+
+use super::{
+    bar::Bar,
+    painter::Palette,
+    panels::Panel,
+    text::{self, pad_right},
+    theme::{BOLD, Hue},
+};
+use crate::{
+    analysis::{Measurement, Metric, Movement},
+    edit::History,
+    explorer::{
+        answers::{Answers, Freshness},
+        tasks::MeasureUnder,
+    },
+    scenario::Strategy,
+    wording::{
+        self,
+        numbers::{percent, times},
+    },
+};
+
+const NAME_WIDTH: usize = 8;
+const SHARE_WIDTH: usize = 7;
+const PEAK_WIDTH: usize = 8;
+
+/// Which share of an edit the panel gives. It is the same for every strategy.
+#[derive(Clone, Copy, PartialEq)]
+enum Share {
+    Moved,
+    Copied,
+    Lost,
+}
+
+impl Share {
+    fn for_all<'a>(mut movements: impl Iterator<Item = &'a Movement> + Clone) -> Self {
+        if movements.clone().any(|movement| movement.lost > 0) {
+            Self::Lost
+        } else if movements.any(|movement| movement.involves_failure) {
+            Self::Copied
+        } else {
+            Self::Moved
+        }
+    }
+
+    fn of(self, measurement: &Measurement) -> Option<f64> {
+        let movement = measurement.movement.as_ref()?;
+        Some(match self {
+            Self::Moved => movement.moved_share(),
+            Self::Copied => movement.transferred_share(),
+            Self::Lost => measurement.lost_share(),
+        })
+    }
+
+    fn heading(self) -> &'static str {
+        match self {
+            Self::Moved => "moved",
+            Self::Copied => "copied",
+            Self::Lost => "lost",
+        }
+    }
+}
+
+pub fn panel(history: &History, answers: &Answers, metric: Metric, palette: Palette, width: u16) -> Panel {
+    let sequence = history.sequence_to_compare();
+    let outcomes = Strategy::CLASSIC.map(|strategy| answers.outcome(&sequence, &MeasureUnder(strategy)));
+    let measurements = || outcomes.iter().filter_map(|known| known.outcome()).map(|outcome| &outcome.measurement);
+    let has_edit = sequence.replayable().next().is_some();
+    let share = has_edit.then(|| Share::for_all(measurements().filter_map(|it| it.movement.as_ref())));
+    let peak_of = |measurement: &Measurement| measurement.peak(metric);
+    let highest_peak = measurements().filter_map(peak_of).fold(1.0, f64::max) * 1.001;
+    let bar_width = usize::from(width) - NAME_WIDTH - PEAK_WIDTH - if has_edit { SHARE_WIDTH } else { 0 };
+
+    let mut lines = Vec::new();
+    for (strategy, known) in Strategy::CLASSIC.into_iter().zip(outcomes) {
+        let is_present = strategy == history.scenario().strategy;
+        let name = Span::styled(pad_right(strategy.name(), NAME_WIDTH), if is_present { BOLD } else { Style::new() });
+        let Some(measurement) = known.outcome().map(|outcome| &outcome.measurement) else {
+            let why = if let Freshness::Refused(error) = known { error.to_string() } else { "…".into() };
+            lines.push(Line::from(vec![name, palette.muted(text::clip(&why, usize::from(width) - NAME_WIDTH))]));
+            continue;
+        };
+        let (peak, part) = (peak_of(measurement), share.map(|share| share.of(measurement)));
+        let (bar, figure) = match part {
+            Some(part) => (Bar::of(part.unwrap_or(0.0)), format!("{:>SHARE_WIDTH$}", part.map_or("…".into(), percent))),
+            None => {
+                (Bar { fair: Some(1.0 / highest_peak), ..Bar::of(peak.unwrap_or(0.0) / highest_peak) }, String::new())
+            }
+        };
+        let (hue, style) = match known {
+            Freshness::Stale(_) => {
+                (Hue { full: palette.theme.faint(), ..palette.theme.neutral() }, palette.theme.faint())
+            }
+            _ if is_present => (Hue::default(), BOLD),
+            _ => (palette.theme.neutral(), Style::new()),
+        };
+        let figures = Span::styled(format!("{figure}{:>PEAK_WIDTH$}", times(peak)), style);
+        lines.push(Line::from([vec![name], bar.spans(bar_width, hue, palette.theme), vec![figures]].concat()));
+    }
+    let title = match has_edit {
+        _ if width < 44 => "Other strategies",
+        true => "Same edit, other strategies",
+        false => "Same nodes, other strategies",
+    };
+    let headings: Vec<&str> = share.map(Share::heading).into_iter().chain([wording::superlative(metric)]).collect();
+    Panel::new(title, vec![headings.join(" ")], lines)
+}

@@ -1,0 +1,84 @@
+//! A movement's figures as phrases. Lost keys and promotions change holder though no data travels, so after a failure
+//! these speak of what was copied and what was lost, and never of what "moved".
+
+use super::{
+    measurement::{copies, size},
+    numbers::{counted, grouped, percent},
+};
+use crate::analysis::{Measurement, Movement};
+
+/// The one share that sums a movement up, and its verb.
+pub struct Gist {
+    pub share: f64,
+    /// `moved`, `copied`, `lost` or `dropped`.
+    pub verb: &'static str,
+    /// What `share` is a part of.
+    pub whole: &'static str,
+    /// Whether the verb is `moved`.
+    pub is_plain_move: bool,
+}
+
+pub fn gist(measurement: &Measurement, movement: &Movement) -> Gist {
+    let whole = if measurement.has_copies() { "copies" } else { "keys" };
+    if movement.lost > 0 {
+        Gist { share: measurement.lost_share(), verb: "lost", whole: "keys", is_plain_move: false }
+    } else if movement.involves_failure {
+        Gist { share: movement.transferred_share(), verb: "copied", whole, is_plain_move: false }
+    } else if movement.moved == 0 && movement.dropped > 0 {
+        Gist { share: movement.part(movement.dropped as f64), verb: "dropped", whole, is_plain_move: false }
+    } else {
+        Gist { share: movement.moved_share(), verb: "moved", whole, is_plain_move: true }
+    }
+}
+
+/// What to call `ideal`. Moving less is no feat: it leaves some node away from its fair share.
+pub fn yardstick(movement: &Movement) -> &'static str {
+    if (movement.moved as f64) < movement.ideal.round() { "fair share" } else { "ideal" }
+}
+
+/// The heading of a list of flows.
+pub fn flows_title(movement: &Movement) -> &'static str {
+    if movement.involves_failure { "Reassigned" } else { "Moved" }
+}
+
+/// Short phrases for the figures that matter, most important first, to stand beside [`flows_title`].
+pub fn brief(measurement: &Measurement, movement: &Movement) -> Vec<String> {
+    let travelled = size(measurement, movement.transferred).filter(|_| movement.transferred > 0);
+    if movement.involves_failure {
+        let copied = if movement.transferred == 0 { "none".into() } else { grouped(movement.transferred) };
+        let lost = (movement.lost > 0).then(|| format!("{} lost", counted(movement.lost, "key")));
+        return [lost, Some(format!("{copied} copied")), travelled].into_iter().flatten().collect();
+    }
+    let ideal =
+        movement.has_ideal().then(|| format!("{} {}", yardstick(movement), grouped(movement.ideal.round() as u64)));
+    [Some(copies(measurement, movement.moved)), travelled, ideal].into_iter().flatten().collect()
+}
+
+/// All the figures, in one clause after another.
+pub fn in_full(measurement: &Measurement, movement: &Movement) -> String {
+    let amount = |count: u64, verb: &str, bytes_of: u64| {
+        let size = size(measurement, bytes_of).map_or(String::new(), |size| format!(", {size}"));
+        format!("{} {verb} ({}{size})", copies(measurement, count), percent(movement.part(count as f64)))
+    };
+    let mut clauses = Vec::new();
+    if movement.involves_failure {
+        clauses.push(format!("{} lost ({})", counted(movement.lost, "key"), percent(measurement.lost_share())));
+        clauses.push(amount(movement.transferred, "transferred", movement.transferred));
+    } else {
+        let moved = amount(movement.moved, "moved", movement.transferred);
+        let (ideal, share) = (grouped(movement.ideal.round() as u64), percent(movement.ideal_share()));
+        clauses.push(if movement.has_ideal() {
+            format!("{moved}, {} {ideal} ({share})", yardstick(movement))
+        } else {
+            moved
+        });
+    }
+    if movement.dropped > 0 {
+        clauses.push(amount(movement.dropped, "dropped", movement.dropped));
+    }
+    clauses.extend(movement.between_others.map(|others| format!("{} between other nodes", grouped(others))));
+    if !measurement.has_even_requests {
+        clauses.push(format!("{} sent elsewhere", counted(movement.requests_moved, "request")));
+    }
+    clauses.join("; ")
+}

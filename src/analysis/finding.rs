@@ -1,6 +1,7 @@
 //! What is wrong or surprising about a placement.
 
 use super::{
+    chance::KeyLuck,
     difference::{Difference, NodeChange},
     measurement::{Measurement, Metric},
     row::{Row, RowIndex},
@@ -46,6 +47,17 @@ pub enum Finding {
         zone: String,
         share: f64,
         fair_share: f64,
+    },
+    /// The counted `peak` is not the layout's own.
+    KeyLuck {
+        luck: KeyLuck,
+        peak: f64,
+        keys_per_node: f64,
+    },
+    /// The nodes' random points give `peak`, which is far from what is `typical`.
+    UnusualDraw {
+        peak: f64,
+        typical: f64,
     },
     WeightsRounded {
         strategy: Strategy,
@@ -96,6 +108,8 @@ pub(super) fn all(measurement: &Measurement, hottest: Option<&HotKey>) -> Vec<Fi
         (strategy::of(after.strategy).remark)(before, after).map(Finding::Remark),
         shortfall(measurement),
         unequal_zones(measurement),
+        key_luck(measurement),
+        unusual_draw(measurement),
         rounded_weights(measurement),
         hottest.and_then(|hottest| hot_key(measurement, hottest)),
     ];
@@ -176,6 +190,15 @@ fn unequal_zones(measurement: &Measurement) -> Option<Finding> {
 
 fn rows_of<'a>(zone: &'a Zone, measurement: &'a Measurement) -> impl Iterator<Item = &'a Row> {
     zone.members.iter().map(|member| &measurement.rows[RowIndex::of(*member)])
+}
+
+fn key_luck(measurement: &Measurement) -> Option<Finding> {
+    let keys_per_node = part(measurement.placed.copies, measurement.nodes_with_a_share());
+    Some(Finding::KeyLuck { luck: measurement.key_luck()?, peak: measurement.peak(Metric::Copies)?, keys_per_node })
+}
+
+fn unusual_draw(measurement: &Measurement) -> Option<Finding> {
+    Some(Finding::UnusualDraw { typical: measurement.typical_peak_if_unusual()?, peak: measurement.endless_peak()? })
 }
 
 fn rounded_weights(measurement: &Measurement) -> Option<Finding> {

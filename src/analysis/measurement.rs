@@ -214,6 +214,15 @@ impl Measurement {
         self.layout.copies().max(self.layout_before.copies()) > 1
     }
 
+    /// Whether `metric` comes to the same as counting copies.
+    pub(crate) fn counts_copies(&self, metric: Metric) -> bool {
+        match metric {
+            Metric::Copies => true,
+            Metric::Keys => self.layout.copies() == 1,
+            Metric::Requests => self.layout.copies() == 1 && self.has_even_requests,
+        }
+    }
+
     /// The metric that tells the most about this scenario.
     pub(crate) fn natural_metric(&self) -> Metric {
         if self.has_copies() {

@@ -1,5 +1,6 @@
 //! Every figure that is shown anywhere. All counts are exact; only the dots that get drawn are sampled.
 
+pub(crate) mod chance;
 mod change;
 mod count;
 mod difference;

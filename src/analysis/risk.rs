@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::{finding::Finding, lab::Lab, measurement::Measurement};
 use crate::{
-    scenario::{Node, NodeIndex, Result, Scenario},
+    scenario::{NodeIndex, Result, Scenario},
     strategy::{self, Layout, RingArc},
 };
 
@@ -24,8 +24,8 @@ impl Measurement {
     /// A new node whose points are only one of the draws that the real system might make.
     pub(crate) fn drawn_node(&self) -> Option<NodeIndex> {
         let is_drawn = strategy::of(self.scenario().strategy).draws_points;
-        let is_pinned = |node: &Node| strategy::hooks::is_repinned(&Node::new(node.name.clone()), node);
-        let new = self.nodes().position(|(node, row)| is_drawn && row.was.is_none() && !is_pinned(node));
+        let new =
+            self.nodes().position(|(node, row)| is_drawn && row.was.is_none() && !strategy::hooks::is_pinned(node));
         new.map(NodeIndex::new)
     }
 }
@@ -36,16 +36,9 @@ pub fn luck_of_the_draw(scenario: &Scenario, node: NodeIndex, lab: &Lab) -> Resu
     for draw in 0..DRAWS {
         lab.progress.check()?;
         let layout = Layout::new(&Scenario { seed: scenario.seed.wrapping_add(draw), ..Scenario::clone(scenario) })?;
-        let share = share_of_copies(&layout, node);
+        let share = layout.copy_shares().map_or(0.0, |shares| shares[node.get()]);
         (least, most) = (least.min(share), most.max(share));
     }
     let (own, fair_share) = (&scenario.nodes[node.get()], strategy::fair_shares(scenario)[node.get()]);
     Ok(Finding::LuckOfTheDraw { node: own.name.clone(), draws: DRAWS, least, most, fair_share })
-}
-
-/// The part of all copies that `node` would hold if keys covered the ring evenly.
-fn share_of_copies(layout: &Layout, node: NodeIndex) -> f64 {
-    let space = layout.space();
-    let held = layout.arcs().into_iter().flatten().filter(|arc| arc.holders.contains(&node));
-    held.map(|arc| arc.length(space)).sum::<u128>() as f64 / space.size() as f64 / layout.copies() as f64
 }

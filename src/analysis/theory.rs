@@ -5,16 +5,16 @@ use crate::{
     strategy::{self, Balance, JoinCost},
 };
 
-/// The expected peak, where there is a formula for it. Under a cap, it is the cap.
+/// The expected peak with endless keys, where there is a formula for it. Under a cap, it is the cap.
 pub(super) fn peak(scenario: &Scenario) -> Option<f64> {
     let spec = strategy::of(scenario.strategy);
     let balance = spec.theory.balance.filter(|_| is_textbook(scenario))?;
-    let (nodes, keys) = (scenario.nodes.len() as f64, scenario.keys.most() as f64);
+
     match balance {
-        Balance::Even => key_noise_peak(scenario),
+        Balance::Even => Some(1.0),
         Balance::RandomArcs => {
             let points = if spec.heeds_vnodes { scenario.nodes[0].point_count(scenario.vnodes) } else { 1 };
-            Some(ring_peak(nodes, points, keys))
+            Some(ring_peak(scenario.nodes.len() as f64, points))
         }
         Balance::Probes(probes) => Some(probes as f64 / (probes - 1) as f64),
         Balance::Capped => match scenario.limit {
@@ -34,24 +34,24 @@ pub(super) fn moved_by_join(scenario: &Scenario) -> Option<f64> {
     })
 }
 
-/// The peak that so few keys give even on perfectly equal shares.
-pub(super) fn key_noise_peak(scenario: &Scenario) -> Option<f64> {
-    let nodes = scenario.nodes.len() as f64;
-    is_textbook(scenario).then(|| largest_of(nodes, (nodes - 1.0) / scenario.keys.most() as f64))
+/// The peak that so few keys give even on perfectly equal shares. A node holds each key with chance p, so its load has
+/// CV² = (1 − p) ÷ (keys × p).
+pub(super) fn peak_by_chance(nodes: u64, keys: u64, copies: usize) -> f64 {
+    let chance = copies as f64 / nodes as f64;
+    largest_of(nodes as f64, (1.0 - chance).max(0.0) / (keys as f64 * chance))
 }
 
 pub(super) fn is_textbook(scenario: &Scenario) -> bool {
     scenario.replicas == 1 && scenario.nodes.iter().all(|node| node.weight == scenario.nodes[0].weight)
 }
 
-/// With one point a node the longest arc is exactly the harmonic number H(n). With more, the loads have
-/// CV² = s + (n − 1 − s) ÷ keys, where s = (n − 1) ÷ (n × points + 1).
-fn ring_peak(nodes: f64, points: u64, keys: f64) -> f64 {
+/// With one point a node the longest arc is exactly the harmonic number H(n). With more, the shares have
+/// CV² = (n − 1) ÷ (n × points + 1).
+fn ring_peak(nodes: f64, points: u64) -> f64 {
     if points <= 1 {
         return (1..=nodes as u32).map(|k| 1.0 / f64::from(k)).sum();
     }
-    let of_shares = (nodes - 1.0) / (nodes * points as f64 + 1.0);
-    largest_of(nodes, of_shares + (nodes - 1.0 - of_shares) / keys)
+    largest_of(nodes, (nodes - 1.0) / (nodes * points as f64 + 1.0))
 }
 
 /// The expected largest of `count` loads with mean 1 and the given CV², taking them as gamma-distributed.

@@ -46,6 +46,7 @@ const CSV_COLUMNS: &[(&str, &str)] = &[
     ("dropped", "movement/dropped"),
     ("lost", "movement/lost"),
     ("unavailable", "unavailable"),
+    ("endless_peak", "endless_peak"),
 ];
 
 pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
@@ -63,9 +64,10 @@ pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
             Err(error) => return Err(format!("{strategy}: {error}").into()),
         }
     }
-    let records = scored
-        .iter()
-        .map(|(measurement, trials)| Record { scorecard: Some(TrialsRecord::of(trials)), ..Record::of(measurement) });
+    let records = scored.iter().map(|(measurement, trials)| Record {
+        scorecard: Some(TrialsRecord::of(trials)),
+        ..Record::of(measurement, Vec::new())
+    });
     match args.format {
         Format::Text => write_text(out, wording::edits::title(&sequence), &scored),
         Format::Json => output::json(out, &records.collect::<Vec<_>>()),

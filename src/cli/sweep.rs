@@ -27,19 +27,19 @@ pub fn run(args: &SweepArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let runs = progress::each(lab, "Sweeping", firsts.clone().count(), firsts, |lab, first| {
         plan.run(first..seeds.min(first + batch as u64), lab)
     });
-    let points = plan.summarise(&runs.into_iter().collect::<scenario::Result<Vec<_>>>()?.concat());
+    let results = plan.summarise(&runs.into_iter().collect::<scenario::Result<Vec<_>>>()?.concat());
     let verdict =
-        wording::sweep::verdict(&plan, &points, args.within.map_or(Plan::TOLERANCE, |percent| percent.get() / 100.0));
+        wording::sweep::verdict(&plan, &results, args.within.map_or(Plan::TOLERANCE, |percent| percent.get() / 100.0));
     match args.format {
         Format::Text => {
             writeln!(
                 out,
                 "{} · {} · {}\n",
                 wording::sweep::title(&plan),
-                counted(lab.workload(&plan.scenario).count() as u64, "key"),
+                wording::sweep::keys(&plan, &results),
                 counted(seeds, "seed")
             )?;
-            write_table(out, &plan, &points)?;
+            write_table(out, &plan, &results)?;
             output::paragraph(out, &format!("\n{verdict}"))
         }
         Format::Json => {
@@ -49,33 +49,36 @@ pub fn run(args: &SweepArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
                 out,
                 &serde_json::json!({
                     "strategy": strategy, "against": against, "figure": figure, "seeds": seeds, "present": present,
-                    "points": points, "verdict": verdict,
+                    "points": results, "verdict": verdict,
                 }),
             )
         }
         Format::Csv => {
-            let mut columns = output::columns(["value", "mean", "min", "p10", "median", "p90", "max", "theory"]);
+            let mut columns =
+                output::columns(["value", "mean", "min", "p10", "median", "p90", "max", "theory", "counted_p90"]);
             columns[0].0 = plan.axis.name();
-            output::csv(out, &columns, points)
+            output::csv(out, &columns, results)
         }
     }
 }
 
-fn write_table(out: &mut dyn Write, plan: &Plan, points: &[Percentiles]) -> Result {
+fn write_table(out: &mut dyn Write, plan: &Plan, results: &[Percentiles]) -> Result {
     let floor = if plan.figure == SweepFigure::Peak { 1.0 } else { 0.0 };
-    let scale = points.iter().map(|point| point.median - floor).fold(1e-9, f64::max);
-    let header = [plan.axis.name(), "1 in 10", "median", "9 in 10", "theory", "", ""].map(String::from).into();
-    let row = |point: &Percentiles| {
-        let figures = [Some(point.p10), Some(point.median), Some(point.p90), point.theory];
+    let scale = results.iter().map(|result| result.median - floor).fold(1e-9, f64::max);
+    let on_own_keys = format!("9 in 10 on {}", counted(plan.scenario.keys.most(), "key"));
+    let header =
+        [plan.axis.name(), "1 in 10", "median", "9 in 10", "theory", &on_own_keys, "", ""].map(String::from).into();
+    let row = |result: &Percentiles| {
+        let figures = [Some(result.p10), Some(result.median), Some(result.p90), result.theory, result.counted_p90];
         let figures =
             figures.map(|figure| figure.map(|figure| wording::sweep::figure(plan.figure, figure)).unwrap_or_default());
-        let now = if Some(point.value) == plan.present { "← now" } else { "" };
+        let now = if Some(result.value) == plan.present { "← now" } else { "" };
         [
-            &[wording::sweep::value(plan.axis, point.value)][..],
+            &[wording::sweep::value(plan.axis, result.value)][..],
             &figures,
-            &[plain_bar((point.median - floor) / scale, None, 30), now.into()],
+            &[plain_bar((result.median - floor) / scale, None, 30), now.into()],
         ]
         .concat()
     };
-    output::table(out, &[Align::Right], &std::iter::once(header).chain(points.iter().map(row)).collect::<Vec<_>>())
+    output::table(out, &[Align::Right], &std::iter::once(header).chain(results.iter().map(row)).collect::<Vec<_>>())
 }

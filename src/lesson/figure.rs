@@ -40,6 +40,7 @@ const FIGURES: &[(&str, Reader)] = &[
     ("nodes", |scene| Some(whole(scene.measurement.scenario().live().count() as u64))),
     ("points", |scene| Some(whole(scene.measurement.layout.points().map(Points::count)? as u64))),
     ("peak", |scene| scene.measurement.peak(Metric::Copies).map(Value::Ratio)),
+    ("endless_peak", |scene| scene.measurement.endless_peak().map(Value::Ratio)),
     ("peak_before", |scene| scene.measurement.peak_before(Metric::Copies).map(Value::Ratio)),
     ("request_peak", |scene| scene.measurement.peak(Metric::Requests).map(Value::Ratio)),
     ("fullest", |scene| Some(Value::Words(scene.measurement.fullest(Metric::Copies)?.0.name.to_string()))),

@@ -40,6 +40,11 @@ pub fn is_repinned(was: &Node, now: &Node) -> bool {
     Strategy::ALL.iter().any(|&strategy| (of(strategy).pins.differ)(was, now))
 }
 
+/// Whether some strategy would find any of its points placed by hand.
+pub fn is_pinned(node: &Node) -> bool {
+    is_repinned(&Node::new(node.name.clone()), node)
+}
+
 /// `node` without anything that fixes its place, so that its strategy places it afresh.
 pub fn unpinned(node: &Node) -> Node {
     let mut node = Node { at: [].into(), ..node.clone() };

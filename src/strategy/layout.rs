@@ -60,6 +60,7 @@ pub struct Layout {
 /// What takes a pass over the arcs to know.
 struct ArcSummary {
     shares: Option<Vec<f64>>,
+    copy_shares: Option<Vec<f64>>,
     homes: Vec<Option<Position>>,
 }
 
@@ -154,6 +155,12 @@ impl Layout {
         self.summary().shares.as_deref()
     }
 
+    /// The part of all placed copies that each node would hold if there were endless keys and no node were ever full.
+    /// `None` where there is no formula for it.
+    pub fn copy_shares(&self) -> Option<&[f64]> {
+        self.summary().copy_shares.as_deref()
+    }
+
     /// Where a node stands on the ring: at its first point, or else in the middle of its longest arc.
     pub(crate) fn home(&self, node: NodeIndex) -> Option<Position> {
         self.summary().homes[node.get()]
@@ -161,23 +168,41 @@ impl Layout {
 
     fn summary(&self) -> &ArcSummary {
         self.summary.get_or_init(|| {
-            let space = self.space();
-            let mut homes = vec![None; self.node_count];
-            let shares = self.arcs().map(|arcs| {
-                let (mut owned, mut longest) = (vec![0; self.node_count], vec![0; self.node_count]);
-                for arc in arcs {
-                    let Some(node) = arc.holders.first().map(|owner| owner.get()) else { continue };
-                    let length = arc.length(space);
-                    owned[node] += length;
-                    if length > longest[node] {
-                        longest[node] = length;
-                        homes[node] = Some(space.offset(arc.from, length.div_ceil(2) as i128));
-                    }
-                }
-                owned.into_iter().map(|owned: u128| owned as f64 / space.size() as f64).collect()
-            });
-            ArcSummary { shares, homes: self.points().map_or(homes, |points| points.firsts.clone()) }
+            let mut summary = if let Some(arcs) = self.arcs() {
+                self.summarise(arcs)
+            } else {
+                // The formulas take positions as endless, which those of a small ring are not.
+                let is_vast = self.space.size() >= Space::BITS_32.size();
+                let copy_shares = is_vast.then(|| self.rule.copy_shares(&self.order)).flatten();
+                ArcSummary { shares: None, copy_shares, homes: vec![None; self.node_count] }
+            };
+            if let Some(points) = self.points() {
+                summary.homes.clone_from(&points.firsts);
+            }
+            summary
         })
+    }
+
+    fn summarise<'a>(&self, arcs: impl Iterator<Item = RingArc<'a>>) -> ArcSummary {
+        let [mut owned, mut held, mut longest] = [(); 3].map(|()| vec![0_u128; self.node_count]);
+        let mut homes = vec![None; self.node_count];
+        for arc in arcs {
+            let Some(owner) = arc.holders.first().map(|owner| owner.get()) else { continue };
+            let length = arc.length(self.space);
+            owned[owner] += length;
+            arc.holders.iter().for_each(|holder| held[holder.get()] += length);
+            if length > longest[owner] {
+                longest[owner] = length;
+                homes[owner] = Some(self.space.offset(arc.from, length.div_ceil(2) as i128));
+            }
+        }
+        let parts_of =
+            |whole: u128, lengths: &[u128]| lengths.iter().map(|&length| length as f64 / whole.max(1) as f64).collect();
+        ArcSummary {
+            shares: Some(parts_of(self.space.size(), &owned)),
+            copy_shares: Some(parts_of(held.iter().sum(), &held)),
+            homes,
+        }
     }
 }
 

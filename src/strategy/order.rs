@@ -58,6 +58,32 @@ impl Order {
         &self.holders[entry as usize * self.copies..][..self.copies]
     }
 
+    /// Each node's part of all copies, where `chance` gives the part of the keys that lands on an entry.
+    pub fn copy_shares(&self, chance: impl Fn(usize) -> f64) -> Vec<f64> {
+        let mut shares = vec![0.0; self.domains.zones.len()];
+        for entry in 0..self.len() {
+            for holder in self.holders(entry as EntryIndex).iter().filter_map(|node| node.placed()) {
+                shares[holder.get()] += chance(entry) / self.copies as f64;
+            }
+        }
+        shares
+    }
+
+    /// The same where every entry is as likely as any other.
+    pub fn even_copy_shares(&self) -> Vec<f64> {
+        self.copy_shares(|_| 1.0 / self.len() as f64)
+    }
+
+    /// An equal share for each of `nodes`, if their zones are all of one size, so that none is favoured.
+    pub fn equal_shares_among(&self, nodes: &[NodeIndex]) -> Option<Vec<f64>> {
+        let (mut shares, mut zone_sizes) = (vec![0.0; self.domains.zones.len()], HashMap::<usize, usize>::new());
+        for node in nodes {
+            shares[node.get()] = 1.0 / nodes.len() as f64;
+            *zone_sizes.entry(self.domains.zones[node.get()]).or_default() += 1;
+        }
+        (zone_sizes.values().min() == zone_sizes.values().max()).then_some(shares)
+    }
+
     /// The replica rule for a strategy that ranks nodes anew for each key. `holders` starts with the owner.
     /// `best` gives the highest-ranked node that its argument allows.
     pub fn pick_copies(

@@ -25,6 +25,11 @@ pub trait Rule: Send + Sync {
         holders.copy_from_slice(order.holders(entry));
     }
 
+    /// For a rule without arcs: each node's part of all copies if there were endless keys, where that is known.
+    fn copy_shares(&self, _order: &Order) -> Option<Vec<f64>> {
+        None
+    }
+
     /// The nodes' points, if they have any.
     fn points(&self) -> Option<&Points> {
         None

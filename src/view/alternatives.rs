@@ -13,7 +13,7 @@ use super::{
     theme::{BOLD, Hue},
 };
 use crate::{
-    analysis::{Measurement, Metric, Movement},
+    analysis::{Measurement, Metric, Movement, chance::KeyLuck},
     edit::History,
     explorer::{
         answers::{Answers, Freshness},
@@ -73,7 +73,10 @@ pub fn panel(history: &History, answers: &Answers, metric: Metric, palette: Pale
     let measurements = || outcomes.iter().filter_map(|known| known.outcome()).map(|outcome| &outcome.measurement);
     let has_edit = sequence.replayable().next().is_some();
     let share = has_edit.then(|| Share::for_all(measurements().filter_map(|it| it.movement.as_ref())));
-    let peak_of = |measurement: &Measurement| measurement.peak(metric);
+    // Otherwise the luck of a few keys would rank the strategies.
+    let is_endless = measurements().all(|it| it.counts_copies(metric) && it.endless_peak().is_some())
+        && measurements().any(|it| matches!(it.key_luck(), Some(KeyLuck::FewKeys { .. })));
+    let peak_of = |it: &Measurement| if is_endless { it.endless_peak() } else { it.peak(metric) };
     let highest_peak = measurements().filter_map(peak_of).fold(1.0, f64::max) * 1.001;
     let bar_width = usize::from(width) - NAME_WIDTH - PEAK_WIDTH - if has_edit { SHARE_WIDTH } else { 0 };
 
@@ -102,6 +105,9 @@ pub fn panel(history: &History, answers: &Answers, metric: Metric, palette: Pale
         };
         let figures = Span::styled(format!("{figure}{:>PEAK_WIDTH$}", times(peak)), style);
         lines.push(Line::from([vec![name], bar.spans(bar_width, hue, palette.theme), vec![figures]].concat()));
+    }
+    if is_endless {
+        lines.push(Line::from(palette.muted("fullest: with endless keys")).right_aligned());
     }
     let title = match has_edit {
         _ if width < 44 => "Other strategies",

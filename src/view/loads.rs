@@ -101,9 +101,13 @@ impl Loads<'_> {
 
     pub fn draw(&self, painter: &mut Painter, area: Rect) {
         let (measurement, metric) = (self.measurement(), self.metric());
-        let peak =
-            measurement.peak(metric).map(|peak| format!("{} {}", wording::superlative(metric), times(Some(peak))));
-        let notes = peak.map_or(Vec::new(), |peak| vec![format!("{peak} its fair share"), peak]);
+        let notes = match wording::peak(measurement, metric) {
+            Some((peak, Some(endless))) => {
+                vec![format!("{peak}, or {endless}"), format!("{peak}, partly chance"), peak]
+            }
+            Some((peak, None)) => vec![format!("{peak} its fair share"), peak],
+            None => Vec::new(),
+        };
         let mut list = painter.heading(area, "Load", &notes);
         let items = self.items(self.names_keys() && self.height() <= area.height);
         let columns = self.columns(painter.palette, area.width.into());

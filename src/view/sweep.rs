@@ -10,7 +10,7 @@ use super::{dots::Dots, painter::Painter, ring::Placer, text, theme::BOLD};
 use crate::{
     analysis::sweep::{Axis, Percentiles, Plan, SweepFigure},
     explorer::figures::SweepSoFar,
-    wording::{self, numbers::counted},
+    wording,
 };
 
 /// Held back until every seed is in, as it would otherwise change as it is read.
@@ -36,9 +36,10 @@ pub fn draw(so_far: SweepSoFar, painter: &mut Painter, area: Rect) {
     };
     let seeds =
         if plan.varies() { format!("{} of {} seeds", runs.len(), Plan::SEEDS) } else { "no seed to vary".into() };
-    let notes = [format!("{} · {seeds}", counted(plan.scenario.keys.most(), "key")), seeds];
-    let area = painter.heading(area, &wording::sweep::title(plan), &notes);
     let points = plan.summarise(&runs);
+    let keys = wording::sweep::keys(plan, &points);
+    let notes = [format!("{keys} · {seeds}"), keys];
+    let area = painter.heading(area, &wording::sweep::title(plan), &notes);
     let (area, table) =
         if area.width >= 118 { text::split_left(area, area.width - 45, 4) } else { (area, Rect::default()) };
     draw_table(painter, table, plan, &points);

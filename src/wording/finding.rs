@@ -2,9 +2,40 @@
 
 use super::numbers::{agree, capitalised, counted, grouped, percent, times};
 use crate::{
-    analysis::finding::{Damage, Finding, UnplacedCause},
+    analysis::{
+        chance::KeyLuck,
+        finding::{Damage, Finding, UnplacedCause},
+    },
     strategy::Remark,
 };
+
+/// A name for its kind that programs can rely on.
+pub fn code(finding: &Finding) -> &'static str {
+    match finding {
+        Finding::Unplaced { .. } => "unplaced",
+        Finding::Unavailable { .. } => "unavailable",
+        Finding::Damage(damage) if damage.lost > 0 => "keys-lost",
+        Finding::Damage(_) => "copies-lost",
+        Finding::TooFewNodes { .. } => "too-few-nodes",
+        Finding::TooFewZones { .. } => "copies-share-zone",
+        Finding::AloneInZone { .. } | Finding::UnequalZones { .. } => "unequal-zones",
+        Finding::KeyLuck { luck: KeyLuck::Crowding { .. }, .. } => "keys-crowd",
+        Finding::KeyLuck { .. } => "few-keys",
+        Finding::UnusualDraw { .. } => "unusual-draw",
+        Finding::WeightsRounded { .. } => "weights-rounded",
+        Finding::HotKey { .. } => "hot-key",
+        Finding::LuckOfTheDraw { .. } => "range-of-draws",
+        Finding::Remark(Remark::TableResized { .. }) => "table-resized",
+        Finding::Remark(Remark::PointsAreDrawn) => "random-tokens",
+        Finding::Remark(Remark::Renumbered) => "renumbered",
+        Finding::Remark(Remark::OnlyRequestsAreCapped) => "limit-ignored",
+        Finding::Remark(Remark::AssumesAutoEject) => "assumes-auto-eject",
+        Finding::Remark(Remark::ZeroWeightCountsAsOne(_)) => "zero-weight",
+        Finding::Remark(Remark::TookOver { .. }) => "failover",
+        Finding::Remark(Remark::StandbyForgotten) => "replica-lost",
+        Finding::Remark(Remark::NoTakeover(_)) => "no-failover",
+    }
+}
 
 pub fn describe(finding: &Finding) -> String {
     match finding {
@@ -30,6 +61,15 @@ pub fn describe(finding: &Finding) -> String {
             let (share, fair_share) = (percent(*share), percent(*fair_share));
             format!("Unequal zones overload {node}: {zone} holds {share} of the copies on {fair_share} of the weight.")
         }
+        Finding::KeyLuck { luck, peak, keys_per_node } => describe_key_luck(*luck, *peak, *keys_per_node),
+        Finding::UnusualDraw { peak, typical } => {
+            let luck = if peak > typical { "unlucky" } else { "lucky" };
+            format!(
+                "These points are an unusually {luck} draw: they give {}, where {} is typical.",
+                times(Some(*peak)),
+                times(Some(*typical))
+            )
+        }
         Finding::WeightsRounded { strategy, most } => {
             format!("{strategy} takes whole weights up to {}, so these are rounded to fit.", grouped(*most))
         }
@@ -40,6 +80,32 @@ pub fn describe(finding: &Finding) -> String {
         Finding::LuckOfTheDraw { node, draws, least, most, fair_share } => {
             let [least, most, fair] = [*least, *most, *fair_share].map(percent);
             format!("Over {draws} seeds, {node} gets {least} to {most} of the data (fair: {fair}).")
+        }
+    }
+}
+
+fn describe_key_luck(luck: KeyLuck, peak: f64, keys_per_node: f64) -> String {
+    let few = match keys_per_node.round() as u64 {
+        _ if keys_per_node < 1.0 => "With fewer keys than nodes".into(),
+        keys => format!("With only {} a node", counted(keys, "key")),
+    };
+    let counted_peak = times(Some(peak));
+    match luck {
+        KeyLuck::FewKeys { endless_peak } => {
+            let verb = if peak > endless_peak { "raises" } else { "lowers" };
+            format!(
+                "{few}, chance {verb} the peak to {counted_peak}; with endless keys it is {}.",
+                times(Some(endless_peak))
+            )
+        }
+        KeyLuck::FewKeysAlone { by_chance } => {
+            format!("{few}, chance alone gives a peak of about {}, under any strategy.", times(Some(by_chance)))
+        }
+        KeyLuck::Crowding { endless_peak } => {
+            format!(
+                "These keys hash unevenly, far beyond chance: the peak is {counted_peak}, where the layout gives {}.",
+                times(Some(endless_peak))
+            )
         }
     }
 }

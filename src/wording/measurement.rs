@@ -1,6 +1,6 @@
 //! Short phrases for a measurement's figures.
 
-use super::numbers::counted;
+use super::numbers::{counted, times};
 use crate::{
     analysis::{Measurement, Metric, RowIndex},
     strategy::Points,
@@ -17,6 +17,13 @@ pub fn noun(metric: Metric) -> &'static str {
 /// The word for the node that has most of it.
 pub fn superlative(metric: Metric) -> &'static str {
     if metric == Metric::Requests { "busiest" } else { "fullest" }
+}
+
+/// `fullest 2.20×`, and where chance has much to do with that, `1.39× with endless keys`.
+pub fn peak(measurement: &Measurement, metric: Metric) -> Option<(String, Option<String>)> {
+    let counted = format!("{} {}", superlative(metric), times(Some(measurement.peak(metric)?)));
+    let endless = measurement.endless_peak_worth_telling().filter(|_| measurement.counts_copies(metric));
+    Some((counted, endless.map(|peak| format!("{} with endless keys", times(Some(peak))))))
 }
 
 /// `53 keys`, or `53 copies` where keys have several.

@@ -34,6 +34,22 @@ pub fn title(plan: &Plan) -> String {
     }
 }
 
+/// `endless keys`, or how many keys the figures are counted on.
+pub fn keys(plan: &Plan, results: &[Percentiles]) -> String {
+    if results.iter().any(|result| result.counted_p90.is_some()) {
+        "endless keys".into()
+    } else {
+        counted(plan.scenario.keys.most(), "key")
+    }
+}
+
+/// A further sentence, where the scene's own keys would miss the goal that the layout meets.
+fn luck_of_the_keys(plan: &Plan, at: Percentiles, setting: &str, tolerance: f64) -> String {
+    let Some(peak) = at.counted_p90.filter(|&peak| peak > 1.005 + tolerance) else { return String::new() };
+    let keys = counted(plan.scenario.keys.most(), "key");
+    format!(" That is with endless keys; with only these {keys}, chance makes it {} at {setting}.", times(Some(peak)))
+}
+
 /// Empty if the sweep has no figures. `tolerance` is how far above its fair share the fullest node may be.
 pub fn verdict(plan: &Plan, results: &[Percentiles], tolerance: f64) -> String {
     let setting = |at: f64| match plan.axis {
@@ -51,10 +67,11 @@ pub fn verdict(plan: &Plan, results: &[Percentiles], tolerance: f64) -> String {
                 [first, last].map(|result| format!("{} at {}", percent(result.mean), setting(result.value)));
             format!("On average a new node moves {from}, and {to}.")
         }
-        Some(Verdict::Reached { value, present }) => {
+        Some(Verdict::Reached { at, present }) => {
             let now =
                 present.map(|now| format!(" With {}, as now, it is {}.", setting(now.value), times(Some(now.p90))));
-            let now = now.unwrap_or_default();
+            let (value, now) =
+                (at.value, now.unwrap_or_default() + &luck_of_the_keys(plan, at, &setting(at.value), tolerance));
             match plan.axis {
                 Axis::Vnodes => format!("It takes {} to keep {goal}.{now}", setting(value)),
                 Axis::Nodes | Axis::Limit => format!("Anything up to {} keeps {goal}.{now}", setting(value)),

@@ -2,6 +2,7 @@
 
 #![allow(clippy::unwrap_used, reason = "a helper's failure is its test's failure")]
 
+mod chance;
 mod commands;
 mod common;
 mod docs;

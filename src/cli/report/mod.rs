@@ -13,14 +13,13 @@ use super::{
     output, progress, usage_error,
 };
 use crate::{
-    analysis::{Change, Lab, Outcome, risk},
+    analysis::{Change, Lab, Outcome},
     edit::EditSequence,
     file::presets,
     lesson::{Lesson, LessonPosition},
     scenario::printable,
-    wording,
 };
-use record::{EditRecord, LessonStep, Ranges, Record};
+use record::{EditRecord, FindingRecord, LessonStep, Ranges, Record};
 
 pub fn run(args: &ReportArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     if args.format == Format::Csv && args.steps && args.ranges {
@@ -37,22 +36,16 @@ pub fn run(args: &ReportArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let sequence = args.scene.history(&document, position, lab)?.sequence();
     let outcome = progress::show(lab, "Placing", |lab| Outcome::of(&sequence.change(), lab))?;
     let measurement = &outcome.measurement;
-    let draws = measurement.drawn_node().filter(|_| args.format != Format::Csv);
-    let draws = draws.map(|node| risk::luck_of_the_draw(measurement.scenario(), node, lab)).transpose()?;
+    // CSV has no place for them.
+    let mut findings = if args.format == Format::Csv { Vec::new() } else { FindingRecord::all(&outcome, lab)? };
+    findings.extend(document.lesson.as_deref().and_then(missing_next));
     let no_arcs = || format!("{} has no arcs, so there are no ranges to list", measurement.scenario().strategy);
     let record = Record {
         steps: args.steps.then(|| each_edit(&sequence, lab)).transpose()?,
         ranges: args.ranges.then(|| Ranges::of(measurement).ok_or_else(no_arcs)).transpose()?,
         cascades: sequence.edits.iter().filter_map(|applied| applied.cascade.as_deref()).collect(),
-        warnings: outcome
-            .findings
-            .iter()
-            .chain(&draws)
-            .map(wording::finding::describe)
-            .chain(document.lesson.as_deref().and_then(missing_next))
-            .collect(),
         lesson: lesson_steps,
-        ..Record::of(measurement)
+        ..Record::of(measurement, findings)
     };
     match args.format {
         Format::Text => text::write(out, &outcome, &record),
@@ -84,9 +77,10 @@ fn check(lesson: &Lesson, last: usize, lab: &mut Lab) -> Result<Vec<LessonStep>>
     if faults.is_empty() { Ok(steps) } else { Err(faults.join("\nringlab: ").into()) }
 }
 
-fn missing_next(lesson: &Lesson) -> Option<String> {
+fn missing_next(lesson: &Lesson) -> Option<FindingRecord> {
     let next = lesson.next.as_ref().filter(|next| presets::find(next).is_none())?;
-    (!Path::new(next).is_file()).then(|| format!("The next lesson, {}, does not exist.", printable(next)))
+    let text = format!("The next lesson, {}, does not exist.", printable(next));
+    (!Path::new(next).is_file()).then_some(FindingRecord { code: "no-next-lesson", text })
 }
 
 fn each_edit(sequence: &EditSequence, lab: &mut Lab) -> Result<Vec<EditRecord>> {

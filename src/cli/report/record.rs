@@ -3,9 +3,9 @@
 use serde::{Serialize, Serializer};
 
 use crate::{
-    analysis::{Flow, Measurement, Metric, Movement, RowIndex, trials::Trials},
+    analysis::{Flow, Lab, Measurement, Metric, Movement, Outcome, RowIndex, risk, trials::Trials},
     edit::{Cascade, Edit},
-    scenario::Name,
+    scenario::{self, Name},
     strategy, wording,
 };
 
@@ -20,10 +20,13 @@ pub struct Record<'a> {
     pub copies_wanted: u64,
     pub copies_per_key: usize,
     pub peak: Option<f64>,
+    pub endless_peak: Option<f64>,
     pub request_peak: Option<f64>,
     pub nodes: Vec<NodeRecord<'a>>,
     pub movement: Option<MovementRecord<'a>>,
+    /// The texts of `findings`.
     pub warnings: Vec<String>,
+    pub findings: Vec<FindingRecord>,
     #[serde(skip_serializing_if = "Vec::is_empty")]
     pub cascades: Vec<&'a Cascade>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -34,6 +37,26 @@ pub struct Record<'a> {
     pub lesson: Vec<LessonStep>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub scorecard: Option<TrialsRecord<'a>>,
+}
+
+#[derive(Clone, Serialize)]
+pub struct FindingRecord {
+    pub code: &'static str,
+    pub text: String,
+}
+
+impl FindingRecord {
+    /// The outcome's findings, and the one that takes further work, which the explorer runs as a job.
+    pub fn all(outcome: &Outcome, lab: &Lab) -> scenario::Result<Vec<Self>> {
+        let measurement = &outcome.measurement;
+        let draws = measurement
+            .drawn_node()
+            .map(|node| risk::luck_of_the_draw(measurement.scenario(), node, lab))
+            .transpose()?;
+        let record =
+            |finding| Self { code: wording::finding::code(finding), text: wording::finding::describe(finding) };
+        Ok(outcome.findings.iter().chain(&draws).map(record).collect())
+    }
 }
 
 #[derive(Serialize)]
@@ -132,7 +155,7 @@ pub struct LessonStep {
 }
 
 impl<'a> Record<'a> {
-    pub fn of(measurement: &'a Measurement) -> Self {
+    pub fn of(measurement: &'a Measurement, findings: Vec<FindingRecord>) -> Self {
         let nodes = measurement.nodes().zip(measurement.rows.indices()).map(|((node, row), index)| NodeRecord {
             name: node.name.as_str(),
             weight: node.weight.get(),
@@ -171,10 +194,12 @@ impl<'a> Record<'a> {
             copies_wanted: strategy::wanted_copies(measurement.scenario()),
             copies_per_key: measurement.layout.copies(),
             peak: measurement.peak(Metric::Copies),
+            endless_peak: measurement.endless_peak(),
             request_peak: measurement.peak(Metric::Requests),
             nodes: nodes.collect(),
             movement: measurement.movement.as_ref().map(movement),
-            warnings: Vec::new(),
+            warnings: findings.iter().map(|finding| finding.text.clone()).collect(),
+            findings,
             cascades: Vec::new(),
             steps: None,
             ranges: None,

@@ -41,8 +41,10 @@ pub fn write(out: &mut dyn Write, outcome: &Outcome, record: &Record) -> Result 
     loads(out, measurement)?;
     let request_peak = format!(", request peak {}", times(record.request_peak));
     let request_peak = if measurement.has_even_requests { "" } else { &request_peak };
+    let endless = wording::peak(measurement, Metric::Copies).and_then(|(_, endless)| endless);
+    let endless = endless.map_or(String::new(), |endless| format!(", or {endless}"));
     let peak = match record.peak {
-        Some(_) => format!("Peak {} the fair share (│){request_peak}", times(record.peak)),
+        Some(_) => format!("Peak {} the fair share (│){endless}{request_peak}", times(record.peak)),
         None => "No live node holds a key".into(),
     };
     writeln!(out, "\n{peak}; {} unplaced.", grouped(record.unplaced))?;

@@ -3,7 +3,7 @@
 use crate::{
     scenario::Position,
     strategy::{
-        order::EntryIndex,
+        order::{EntryIndex, Order},
         rule::{Parts, Rule},
         spec::Spec,
         theory::{Balance, JoinCost, Theory},
@@ -59,5 +59,9 @@ impl Rule for Jump {
             }
             jumping.truncate(inside);
         }
+    }
+
+    fn copy_shares(&self, order: &Order) -> Option<Vec<f64>> {
+        Some(order.even_copy_shares())
     }
 }

@@ -5,7 +5,7 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use crate::{
     scenario::{NodeIndex, Position, Scenario},
     strategy::{
-        order::EntryIndex,
+        order::{EntryIndex, Order},
         points::name_hashes,
         remark::Remark,
         rule::{Parts, Rule},
@@ -98,6 +98,10 @@ impl Rule for Table {
             trace.note(1, LookupStep::ReadTable { size: self.0, entry });
         }
         entry as EntryIndex
+    }
+
+    fn copy_shares(&self, order: &Order) -> Option<Vec<f64>> {
+        Some(order.even_copy_shares())
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::{
     scenario::Position,
     strategy::{
-        order::EntryIndex,
+        order::{EntryIndex, Order},
         rule::{Parts, Rule},
         spec::Spec,
         theory::{Balance, JoinCost, Theory},
@@ -31,5 +31,9 @@ impl Rule for Modulo {
             trace.note(1, LookupStep::Divide { nodes: self.0, remainder });
         }
         remainder as EntryIndex
+    }
+
+    fn copy_shares(&self, order: &Order) -> Option<Vec<f64>> {
+        Some(order.even_copy_shares())
     }
 }

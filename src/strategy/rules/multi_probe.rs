@@ -90,4 +90,29 @@ impl Rule for MultiProbe {
     fn points(&self) -> Option<&Points> {
         Some(&self.points)
     }
+
+    /// The winning distance is the least of the probes'. Wherever it falls, each point whose arc is at least that long
+    /// is as likely to have won as any other.
+    fn copy_shares(&self, order: &Order) -> Option<Vec<f64>> {
+        if order.copies > 1 {
+            return None;
+        }
+        let positions = self.points.search.positions();
+        let arc = |entry: usize| match entry.checked_sub(1) {
+            Some(previous) => self.space.turn(positions[entry]) - self.space.turn(positions[previous]),
+            None => 1.0 - (self.space.turn(positions[positions.len() - 1]) - self.space.turn(positions[0])),
+        };
+        let mut shortest_first: Vec<usize> = (0..positions.len()).collect();
+        shortest_first.sort_by(|&a, &b| arc(a).total_cmp(&arc(b)));
+        let mut chances = vec![0.0; positions.len()];
+        // `uncovered` is the part of the ring that is further than `distance` behind every point.
+        let (mut distance, mut uncovered, mut chance) = (0.0, 1.0_f64, 0.0);
+        for (rank, entry) in shortest_first.into_iter().enumerate() {
+            let contenders = (positions.len() - rank) as f64;
+            let still_uncovered = (uncovered - contenders * (arc(entry) - distance)).max(0.0);
+            chance += (uncovered.powi(PROBES as i32) - still_uncovered.powi(PROBES as i32)) / contenders;
+            (distance, uncovered, chances[entry]) = (arc(entry), still_uncovered, chance);
+        }
+        Some(order.copy_shares(|entry| chances[entry]))
+    }
 }

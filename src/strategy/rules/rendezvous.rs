@@ -88,6 +88,24 @@ impl Rendezvous {
         (best.1 & ENTRY_MASK) as usize
     }
 
+    /// The highest draw among those of `entries` whose nodes `allows` accepts.
+    #[inline]
+    fn best_allowed_draw(
+        &self,
+        key: (u64, u64),
+        entries: std::ops::Range<usize>,
+        allows: &dyn Fn(NodeIndex) -> bool,
+    ) -> Option<u64> {
+        let mut best = 0;
+        for draw in self.draws(key, entries) {
+            // Only a draw that would take the lead needs its zone looked at.
+            if draw > best && allows(self.nodes[(draw & ENTRY_MASK) as usize]) {
+                best = draw;
+            }
+        }
+        (best > 0).then_some(best)
+    }
+
     /// Every node with its score, highest first.
     fn ranked(&self, key: (u64, u64)) -> Vec<(NodeIndex, f64)> {
         let mut ranked = Vec::with_capacity(self.nodes.len());
@@ -119,13 +137,18 @@ impl Rule for Rendezvous {
         let key = key_words(position);
         holders[0] = order.owner(entry);
         order.pick_copies(holders, |allows| {
-            // Only a draw that would take the lead needs its zone looked at.
-            let leads = |best: u64, draw: u64| draw > best && allows(self.nodes[(draw & ENTRY_MASK) as usize]);
-            let best_allowed = |entries| {
-                let best = self.draws(key, entries).fold(0, |best, draw| if leads(best, draw) { draw } else { best });
-                (best > 0).then_some(best)
-            };
-            self.nodes[self.winner(best_allowed)]
+            self.nodes[self.winner(|entries| self.best_allowed_draw(key, entries, allows))]
         });
+    }
+
+    /// A node wins in proportion to its weight. For further copies there is a formula only if all nodes are alike.
+    fn copy_shares(&self, order: &Order) -> Option<Vec<f64>> {
+        if order.copies > 1 {
+            return order.equal_shares_among(&self.nodes).filter(|_| self.groups.len() == 1);
+        }
+        let weights: Vec<f64> =
+            self.groups.iter().flat_map(|(entries, weight)| entries.clone().map(|_| *weight)).collect();
+        let total: f64 = weights.iter().sum();
+        Some(order.copy_shares(|entry| weights[entry] / total))
     }
 }

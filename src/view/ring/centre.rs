@@ -20,7 +20,7 @@ use crate::{
     wording::{
         self,
         movement::{Gist, gist, yardstick},
-        numbers::{percent, times},
+        numbers::percent,
     },
 };
 
@@ -43,11 +43,14 @@ impl Ring<'_> {
             ];
         }
         let metric = measurement.natural_metric();
-        let peak =
-            measurement.peak(metric).map(|peak| format!("{} {}", wording::superlative(metric), times(Some(peak))));
+        let (peak, endless) = wording::peak(measurement, metric).unzip();
         let peak = (peak.map_or(vec!["no keys held".into()], |peak| vec![format!("{peak} its share"), peak]), muted);
         let Some(movement) = &measurement.movement else {
-            return vec![(vec![measurement.scenario().strategy.to_string()], BOLD), peak];
+            let endless = endless.flatten().map(|endless| (vec![endless], muted));
+            return [(vec![measurement.scenario().strategy.to_string()], BOLD), peak]
+                .into_iter()
+                .chain(endless)
+                .collect();
         };
         let difference = measurement.change.difference();
         let style = difference.names().next().map_or(Style::new(), |name| palette.hue(name).full);

@@ -1,12 +1,12 @@
-//! One figure against one setting, over many seeds.
+//! What to sweep, and running it.
 
 use std::{ops::Range, sync::Arc};
 
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
-use super::{change::Change, lab::Lab, measurement::Metric, theory};
 use crate::{
+    analysis::{change::Change, lab::Lab, measurement::Metric},
     scenario::{Decimal, Error, Limit, Name, Node, Result, Scenario, Strategy, limits},
     strategy::{self, Caps, hooks},
 };
@@ -86,41 +86,15 @@ pub struct Plan {
 }
 
 /// The figure at each of a plan's values under one seed; `None` where there is none.
-pub type Run = Vec<Option<f64>>;
+pub type Run = Vec<Option<Reading>>;
 
-/// The figure at one value, over the seeds so far.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize)]
-pub struct Percentiles {
-    pub value: f64,
-    pub mean: f64,
-    pub min: f64,
-    pub p10: f64,
-    pub median: f64,
-    pub p90: f64,
-    pub max: f64,
-    pub theory: Option<f64>,
-}
-
-/// What a sweep found.
+/// The figure at one value, under one seed.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Verdict {
-    /// How much a new node moves at each end of the axis.
-    Moved {
-        first: Percentiles,
-        last: Percentiles,
-    },
-    /// The peak stays within the tolerance at `value`, and on one side of it.
-    Reached {
-        value: f64,
-        present: Option<Percentiles>,
-    },
-    /// No setting will do, as the luck of so few keys alone gives `peak`.
-    TooFewKeys {
-        peak: f64,
-    },
-    Missed {
-        best: Percentiles,
-    },
+pub struct Reading {
+    /// On the scenario's own keys.
+    pub(super) counted: f64,
+    /// For a peak, the layout's own, where that is known.
+    pub(super) endless: Option<f64>,
 }
 
 impl Plan {
@@ -133,39 +107,35 @@ impl Plan {
         if scene.live().next().is_none() || scene.keys.most() == 0 {
             return Err(Error::Invalid("a sweep needs a live node and some keys".into()));
         }
-        let mut scenario = Scenario { strategy: axis.heeded_by(scene.strategy), ..scene.clone() };
-        // A sweep is about the luck of the draw, so nothing stays where it was put.
-        scenario.nodes = scene.live().map(|(_, node)| hooks::unpinned(node)).collect();
-        let caps_only_requests = strategy::of(scenario.strategy).caps == Caps::RequestsOnly;
-        if axis == Axis::Limit && caps_only_requests && !matches!(scene.limit, Limit::Requests(_)) {
-            scenario.limit = Limit::Requests(Decimal::ONE);
-        }
-        let present = match (axis, scene.limit) {
-            _ if (scenario.strategy, scenario.limit) != (scene.strategy, scene.limit) => None,
-            (Axis::Vnodes, _) => Some(scene.vnodes as f64),
-            (Axis::Nodes, _) => Some(scenario.nodes.len() as f64),
-            (Axis::Limit, Limit::Factor(factor) | Limit::Requests(factor)) => Some(factor.get()),
-            (Axis::Limit, Limit::Keys(_)) => None,
-        };
+        let scenario = swept_scenario(scene, axis);
+        let present = present_value(scene, &scenario, axis);
         let mut plan =
             Self { scenario: Arc::new(scenario), original: scene.strategy, axis, figure, values: Vec::new(), present };
-        let joiners = usize::from(figure == SweepFigure::Moved);
-        let fits = |value: f64| plan.variant(value, 0).and_then(|variant| strategy::check(&grown(&variant, joiners)?));
-        let mut values: Vec<f64> = if values.is_empty() {
-            let scale = if axis == Axis::Limit { 100.0 } else { 1.0 };
-            let usual = axis.usual_values().iter().map(|&value| f64::from(value) / scale);
-            usual.clone().take(1).try_for_each(fits)?;
-            usual.chain(present).filter(|&value| fits(value).is_ok()).collect()
+        plan.values = if values.is_empty() {
+            plan.usual_values_within_limits()
         } else {
-            values.iter().map(|value| fits(value.get()).map(|()| value.get())).collect::<Result<_>>()?
+            values.iter().map(|value| value.get()).collect()
         };
-        values.sort_by(f64::total_cmp);
-        values.dedup();
-        plan.present = present.filter(|present| values.contains(present));
-        Ok(Self { values, ..plan })
+        plan.values.iter().try_for_each(|&value| plan.check(value))?;
+        plan.values.sort_by(f64::total_cmp);
+        plan.values.dedup();
+        plan.present = present.filter(|present| plan.values.contains(present));
+        Ok(plan)
     }
 
-    fn variant(&self, value: f64, seed_offset: u64) -> Result<Scenario> {
+    /// The least is kept whatever happens, so that there is an error to give if nothing fits.
+    fn usual_values_within_limits(&self) -> Vec<f64> {
+        let scale = if self.axis == Axis::Limit { 100.0 } else { 1.0 };
+        let mut values = self.axis.usual_values().iter().map(|&value| f64::from(value) / scale).chain(self.present);
+        values.next().into_iter().chain(values.filter(|&value| self.check(value).is_ok())).collect()
+    }
+
+    fn check(&self, value: f64) -> Result<()> {
+        let joiners = usize::from(self.figure == SweepFigure::Moved);
+        strategy::check(&grown(&self.variant(value, 0)?, joiners)?)
+    }
+
+    pub(super) fn variant(&self, value: f64, seed_offset: u64) -> Result<Scenario> {
         if self.axis != Axis::Limit && (value < 1.0 || value.fract() > 0.0) {
             return Err(Error::Invalid(format!("{} must be a whole number from 1, not {value}", self.axis.name())));
         }
@@ -199,62 +169,28 @@ impl Plan {
         let on_requests = self.axis == Axis::Limit && matches!(self.scenario.limit, Limit::Requests(_));
         if on_requests { Metric::Requests } else { Metric::Copies }
     }
+}
 
-    /// What theory expects at `value`, where there is a formula for it.
-    fn expected(&self, value: f64) -> Option<f64> {
-        // Cutting a mixed cluster down can leave equal nodes, but a curve should not begin and break off.
-        let variant = self.variant(value, 0).ok().filter(|_| theory::is_textbook(&self.scenario))?;
-        let caps_requests = strategy::of(variant.strategy).heeds_limit() && matches!(variant.limit, Limit::Requests(_));
-        match self.figure {
-            SweepFigure::Moved => theory::moved_by_join(&variant),
-            // A cap on requests says nothing of a peak of keys.
-            SweepFigure::Peak if caps_requests && self.metric() != Metric::Requests => None,
-            SweepFigure::Peak => theory::peak(&variant),
-        }
+/// `scene`'s live nodes, under a strategy and a kind of limit that heed `axis`.
+fn swept_scenario(scene: &Scenario, axis: Axis) -> Scenario {
+    let mut scenario = Scenario { strategy: axis.heeded_by(scene.strategy), ..scene.clone() };
+    // A sweep is about the luck of the draw, so nothing stays where it was put.
+    scenario.nodes = scene.live().map(|(_, node)| hooks::unpinned(node)).collect();
+    let caps_only_requests = strategy::of(scenario.strategy).caps == Caps::RequestsOnly;
+    if axis == Axis::Limit && caps_only_requests && !matches!(scene.limit, Limit::Requests(_)) {
+        scenario.limit = Limit::Requests(Decimal::ONE);
     }
+    scenario
+}
 
-    pub fn summarise(&self, runs: &[Run]) -> Vec<Percentiles> {
-        let point = |(place, &value): (usize, &f64)| {
-            let mut figures: Vec<f64> = runs.iter().filter_map(|run| run[place]).collect();
-            figures.sort_by(f64::total_cmp);
-            // By nearest rank, so that "nine times in ten" is true of the runs made.
-            let tenths = |tenths: usize| figures[(figures.len() * tenths).div_ceil(10).max(1) - 1];
-            (!figures.is_empty()).then(|| Percentiles {
-                value,
-                mean: figures.iter().sum::<f64>() / figures.len() as f64,
-                min: tenths(0),
-                p10: tenths(1),
-                median: tenths(5),
-                p90: tenths(9),
-                max: tenths(10),
-                theory: self.expected(value),
-            })
-        };
-        self.values.iter().enumerate().filter_map(point).collect()
-    }
-
-    /// The sweep's finding, unless it has no figures. `tolerance` is how far above its fair share the fullest node may be.
-    pub fn verdict(&self, results: &[Percentiles], tolerance: f64) -> Option<Verdict> {
-        let (first, last) = (*results.first()?, *results.last()?);
-        if self.figure == SweepFigure::Moved {
-            return Some(Verdict::Moved { first, last });
-        }
-        // More vnodes help, so the answer is the least from which all hold. On the other axes it is the most.
-        let holds = |result: &&Percentiles| result.p90 <= 1.0 + tolerance + 1e-9;
-        let answer = match self.axis {
-            Axis::Vnodes => results.iter().rev().take_while(holds).last(),
-            Axis::Nodes | Axis::Limit => results.iter().take_while(holds).last(),
-        };
-        if let Some(answer) = answer {
-            let present = results.iter().copied().find(|result| Some(result.value) == self.present);
-            return Some(Verdict::Reached { value: answer.value, present });
-        }
-        match theory::key_noise_peak(&self.scenario) {
-            Some(peak) if self.axis == Axis::Vnodes && peak > 1.0 + tolerance / 2.0 => {
-                Some(Verdict::TooFewKeys { peak })
-            }
-            _ => results.iter().copied().min_by(|a, b| a.p90.total_cmp(&b.p90)).map(|best| Verdict::Missed { best }),
-        }
+/// Where `scene` stands on the axis, unless what is `swept` is not quite that scene.
+fn present_value(scene: &Scenario, swept: &Scenario, axis: Axis) -> Option<f64> {
+    match (axis, scene.limit) {
+        _ if (swept.strategy, swept.limit) != (scene.strategy, scene.limit) => None,
+        (Axis::Vnodes, _) => Some(scene.vnodes as f64),
+        (Axis::Nodes, _) => Some(swept.nodes.len() as f64),
+        (Axis::Limit, Limit::Factor(factor) | Limit::Requests(factor)) => Some(factor.get()),
+        (Axis::Limit, Limit::Keys(_)) => None,
     }
 }
 
@@ -299,12 +235,17 @@ impl Plan {
         self.values.iter().map(|&value| self.figure_of(Arc::new(self.variant(value, seed)?), lab)).collect()
     }
 
-    fn figure_of(&self, variant: Arc<Scenario>, lab: &mut Lab) -> Result<Option<f64>> {
+    fn figure_of(&self, variant: Arc<Scenario>, lab: &mut Lab) -> Result<Option<Reading>> {
         if self.figure == SweepFigure::Peak {
-            return Ok(lab.measure(&Change::none(variant))?.peak(self.metric()));
+            let measurement = lab.measure(&Change::none(variant))?;
+            let endless = measurement.endless_peak().filter(|_| measurement.counts_copies(self.metric()));
+            return Ok(measurement.peak(self.metric()).map(|counted| Reading { counted, endless }));
         }
         let Ok(mut joined) = grown(&variant, 1) else { return Ok(None) };
         hooks::after_edit(&variant, &mut joined);
-        Ok(lab.measure(&Change::between(variant, Arc::new(joined)))?.movement.map(|movement| movement.moved_share()))
+        Ok(lab
+            .measure(&Change::between(variant, Arc::new(joined)))?
+            .movement
+            .map(|movement| Reading { counted: movement.moved_share(), endless: None }))
     }
 }

@@ -23,6 +23,34 @@ pub enum KeyLuck {
     Crowding { endless_peak: f64 },
 }
 
+/// A peak of copies, as counted and as the layout itself gives it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Peak {
+    pub counted: f64,
+    pub endless: Option<f64>,
+    /// Whether the luck of a few keys has much to do with `counted`.
+    pub is_partly_chance: bool,
+}
+
+impl Peak {
+    pub fn of(measurement: &Measurement) -> Option<Self> {
+        Some(Self {
+            counted: measurement.peak(Metric::Copies)?,
+            endless: measurement.endless_peak(),
+            is_partly_chance: matches!(
+                measurement.key_luck(),
+                Some(KeyLuck::FewKeys { .. } | KeyLuck::FewKeysAlone { .. })
+            ),
+        })
+    }
+
+    /// The higher of each figure.
+    pub fn worse(self, other: Self) -> Self {
+        let higher = if other.counted > self.counted { other } else { self };
+        Self { endless: self.endless.zip(other.endless).map(|(a, b)| a.max(b)), ..higher }
+    }
+}
+
 impl Measurement {
     /// The peak of copies that the layout would have with endless keys: its own, without the luck of these keys.
     /// `None` where there is no formula for it.

@@ -2,13 +2,7 @@
 
 use std::{cmp::Reverse, sync::Arc};
 
-use super::{
-    change::Change,
-    lab::Lab,
-    measurement::{Measurement, Metric},
-    row::RowIndex,
-    share::part,
-};
+use super::{chance::Peak, change::Change, lab::Lab, measurement::Measurement, row::RowIndex, share::part};
 use crate::{
     scenario::{Decimal, Name, NodeIndex, Result, Scenario},
     strategy::{Placement, Trace, hooks},
@@ -45,12 +39,15 @@ pub enum FailureDomain {
     Zone(String),
 }
 
-/// The failure of one node or zone.
+/// The worst that the failure of one node or zone does. Each figure is the worst over all that were tried.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Failure {
+    /// The one that loses most keys or, of those that lose alike, leaves the highest peak.
     pub domain: FailureDomain,
-    pub peak: Option<f64>,
     pub lost: u64,
+    /// Keys that are left with no node that is up.
+    pub unavailable: u64,
+    pub peak: Option<Peak>,
     /// Whether only the fullest nodes and zones were tried.
     pub among_fullest: bool,
 }
@@ -120,7 +117,6 @@ fn candidates(measurement: &Measurement) -> [Vec<Candidate>; 2] {
     })
 }
 
-/// With copies, the worst is the one that loses most. Without, each loses its keys, so it is the highest peak.
 fn worst_failure(measurement: &Measurement, lab: &mut Lab) -> Result<Option<Failure>> {
     let groups = candidates(measurement);
     let among_fullest = groups.iter().any(|group| group.len() > MOST_FAILURES);
@@ -129,13 +125,18 @@ fn worst_failure(measurement: &Measurement, lab: &mut Lab) -> Result<Option<Fail
         let fail = |after: &mut Scenario| members.iter().for_each(|member| after.nodes[member.get()].down = true);
         let tried = what_if(measurement.scenario(), lab, fail)?;
         let lost = tried.movement.as_ref().map_or(0, |movement| movement.lost);
-        let peak = tried.peak(Metric::Copies);
-        failures.push(Failure { domain, peak, lost, among_fullest });
+        let unavailable = tried.unavailable + tried.unplaced();
+        failures.push(Failure { domain, lost, unavailable, peak: Peak::of(&tried), among_fullest });
     }
-    let badness = |failure: &Failure| {
-        (if measurement.has_copies() { failure.lost } else { 0 }, failure.peak.unwrap_or(f64::INFINITY).to_bits())
-    };
-    Ok(failures.into_iter().rev().max_by_key(badness))
+    // The bits of positive floats sort as the floats do. With no peak, no node is left, which is worst of all.
+    let badness =
+        |failure: &&Failure| (failure.lost, failure.peak.map_or(f64::INFINITY, |peak| peak.counted).to_bits());
+    let Some(worst) = failures.iter().rev().max_by_key(badness) else { return Ok(None) };
+    Ok(Some(Failure {
+        unavailable: failures.iter().map(|failure| failure.unavailable).max().unwrap_or(0),
+        peak: failures.iter().filter_map(|failure| failure.peak).reduce(Peak::worse),
+        ..worst.clone()
+    }))
 }
 
 fn lookup_steps(measurement: &Measurement, lab: &mut Lab) -> Result<f64> {

@@ -8,18 +8,18 @@ use super::{
     complain,
     output::{self, Align},
     progress,
-    report::record::{Record, TrialsRecord},
+    report::record::{FindingRecord, Record, TrialsRecord},
 };
 use crate::{
     analysis::{
-        Lab, Measurement,
-        scorecard::{self, Entry},
+        Lab, Measurement, Outcome,
+        scorecard::{self, Column},
         trials::Trials,
     },
     scenario::{self, Strategy},
     wording::{
         self,
-        scorecard::{criterion, label, score},
+        scorecard::{criterion, findings_by_strategy, label, score},
     },
 };
 
@@ -49,12 +49,20 @@ const CSV_COLUMNS: &[(&str, &str)] = &[
     ("endless_peak", "endless_peak"),
 ];
 
+struct Scored {
+    measurement: Measurement,
+    findings: Vec<FindingRecord>,
+    trials: Trials,
+}
+
 pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let sequence = args.scene.play(lab)?.1.sequence_to_compare();
     let strategies = if args.strategies.is_empty() { Strategy::ALL } else { &args.strategies };
     let results = progress::each(lab, "Comparing", strategies.len(), strategies, |lab, &strategy| {
         let sequence = sequence.under(strategy, lab)?;
-        Ok::<_, scenario::Error>((lab.measure(&sequence.change())?, Trials::of(sequence.end(), lab)?))
+        let outcome = Outcome::of(&sequence.change(), lab)?;
+        let (findings, trials) = (FindingRecord::all(&outcome, lab)?, Trials::of(sequence.end(), lab)?);
+        Ok::<_, scenario::Error>(Scored { measurement: outcome.measurement, findings, trials })
     });
     let mut scored = Vec::new();
     for (strategy, result) in strategies.iter().zip(results) {
@@ -64,9 +72,9 @@ pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
             Err(error) => return Err(format!("{strategy}: {error}").into()),
         }
     }
-    let records = scored.iter().map(|(measurement, trials)| Record {
+    let records = scored.iter().map(|Scored { measurement, findings, trials }| Record {
         scorecard: Some(TrialsRecord::of(trials)),
-        ..Record::of(measurement, Vec::new())
+        ..Record::of(measurement, findings.clone())
     });
     match args.format {
         Format::Text => write_text(out, wording::edits::title(&sequence), &scored),
@@ -75,26 +83,26 @@ pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     }
 }
 
-fn write_text(out: &mut dyn Write, edits: Option<String>, scored: &[(Measurement, Trials)]) -> Result {
-    let Some((first, _)) = scored.first() else { return Ok(()) };
+fn write_text(out: &mut dyn Write, edits: Option<String>, scored: &[Scored]) -> Result {
+    let Some(Scored { measurement: first, .. }) = scored.first() else { return Ok(()) };
     let edits = edits.map(|edits| format!("After {edits}"));
     writeln!(
         out,
         "{} (* is best)",
         edits.into_iter().chain(wording::census(first).into_iter().take(2)).collect::<Vec<_>>().join(" · ")
     )?;
-    let entries: Vec<Entry> = scored
+    let entries: Vec<Column> = scored
         .iter()
-        .map(|(measurement, trials)| Entry { measurement: Some(measurement), trials: Some(trials) })
+        .map(|Scored { measurement, trials, .. }| Column { measurement: Some(measurement), trials: Some(trials) })
         .collect();
     let lines = scorecard::lines(&entries);
     for (block, columns) in scored.chunks(COLUMNS).enumerate() {
-        let names = columns.iter().map(|(measurement, _)| format!("{} ", measurement.scenario().strategy));
+        let names = columns.iter().map(|Scored { measurement, .. }| format!("{} ", measurement.scenario().strategy));
         let mut rows = vec![[String::new(), String::new()].into_iter().chain(names).collect::<Vec<_>>()];
         for (place, line) in lines.iter().enumerate() {
-            let own = line.measure.criterion();
-            let is_first = place == 0 || lines[place - 1].measure.criterion() != own;
-            let mut row = vec![if is_first { criterion(own) } else { "" }.into(), label(line.measure)];
+            let own = line.indicator.criterion();
+            let is_first = place == 0 || lines[place - 1].indicator.criterion() != own;
+            let mut row = vec![if is_first { criterion(own) } else { "" }.into(), label(line.indicator)];
             for cell in line.cells.iter().skip(block * COLUMNS).take(COLUMNS) {
                 row.push(format!("{}{}", score(&cell.score), if cell.is_best { '*' } else { ' ' }));
             }
@@ -103,5 +111,12 @@ fn write_text(out: &mut dyn Write, edits: Option<String>, scored: &[(Measurement
         writeln!(out)?;
         output::table(out, &[Align::Left; 2], &rows)?;
     }
-    Ok(())
+    let texts = |scored: &Scored| {
+        (scored.measurement.scenario().strategy, scored.findings.iter().map(|it| it.text.clone()).collect())
+    };
+    let findings = findings_by_strategy(&scored.iter().map(texts).collect::<Vec<_>>());
+    if !findings.is_empty() {
+        writeln!(out)?;
+    }
+    findings.iter().try_for_each(|finding| output::paragraph(out, finding))
 }

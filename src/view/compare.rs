@@ -16,8 +16,10 @@ use super::{
 };
 use crate::{
     analysis::{
-        Measurement, Metric, Outcome, part,
-        scorecard::{self, Entry, Score},
+        Measurement, Metric, Outcome,
+        finding::Finding,
+        part,
+        scorecard::{self, Column, Score},
     },
     edit::History,
     explorer::{
@@ -51,10 +53,10 @@ impl Compare<'_> {
         let strategies = self.focus.strategies_to_compare(self.history.scenario().strategy);
         let known: Vec<Freshness> =
             strategies.iter().map(|&strategy| self.answers.outcome(&sequence, &MeasureUnder(strategy))).collect();
-        let entries: Vec<Entry> = strategies
+        let entries: Vec<Column> = strategies
             .iter()
             .zip(&known)
-            .map(|(&strategy, known)| Entry {
+            .map(|(&strategy, known)| Column {
                 measurement: if let Freshness::Fresh(outcome) = known { Some(&outcome.measurement) } else { None },
                 trials: self.answers.output(&sequence, &RunTrials(strategy)),
             })
@@ -65,7 +67,11 @@ impl Compare<'_> {
         let area = painter.heading(area, &title, &notes.map(|note| format!("{note} · s picks")).collect::<Vec<_>>());
 
         let mut lines = scorecard::lines(&entries);
-        lines.retain(|line| line.measure.is_essential() || area.height >= 20);
+        lines.retain(|line| line.indicator.is_essential() || area.height >= 22);
+        let findings = findings(&strategies, &known, area.width, if area.height >= 26 { 2 } else { 1 });
+        let (area, foot) = text::split_bottom(area, findings.len() as u16);
+        let caution = painter.palette.theme.caution();
+        painter.lines(foot, findings.into_iter().map(|finding| Line::styled(finding, caution)));
         let (rings, card) = text::split_bottom(area, lines.len() as u16 + 1);
         self.draw_rings(painter, text::split_bottom(rings, u16::from(rings.height > 14)).0, &strategies, &known);
         draw_scorecard(painter, card, &strategies, &lines, self.history.scenario().strategy);
@@ -171,6 +177,26 @@ impl Compare<'_> {
     }
 }
 
+/// At most `rows` lines of what is wrong or surprising. What the scorecard already shows is left out.
+fn findings(strategies: &[Strategy], known: &[Freshness], width: u16, rows: usize) -> Vec<String> {
+    let is_on_scorecard = |finding: &&Finding| matches!(finding, Finding::KeyLuck { .. } | Finding::Damage(_));
+    let mut texts = Vec::new();
+    for (&strategy, known) in strategies.iter().zip(known) {
+        let findings = if let Freshness::Fresh(outcome) = known { &outcome.findings[..] } else { &[] };
+        texts.push((
+            strategy,
+            findings.iter().filter(|it| !is_on_scorecard(it)).map(wording::finding::describe).collect(),
+        ));
+    }
+    let all = wording::scorecard::findings_by_strategy(&texts);
+    let more = if all.len() > rows { format!(" (+{} more)", all.len() - rows) } else { String::new() };
+    let line = |(row, finding): (usize, &String)| {
+        let more = if row + 1 == rows { more.as_str() } else { "" };
+        text::clip(finding, usize::from(width) - more.len()) + more
+    };
+    all.iter().take(rows).enumerate().map(line).collect()
+}
+
 /// What fills a bar, alike in every column.
 #[derive(Clone, Copy)]
 struct Scale {
@@ -192,7 +218,7 @@ fn draw_scorecard(
     const CRITERION_WIDTH: usize = 10;
     const LEAST_COLUMN: usize = 8;
     let (palette, width) = (painter.palette, usize::from(area.width));
-    let label_width = text::widest(lines.iter().map(|line| label(line.measure))).max(20);
+    let label_width = text::widest(lines.iter().map(|line| label(line.indicator))).max(20);
     let has_criteria = CRITERION_WIDTH + label_width + strategies.len() * LEAST_COLUMN <= width;
     let lead = label_width + if has_criteria { CRITERION_WIDTH } else { 0 };
     let count = strategies.len().min(width.saturating_sub(lead) / LEAST_COLUMN).max(1);
@@ -209,10 +235,10 @@ fn draw_scorecard(
     painter.line(names, 0, strategies[..count].iter().map(name).collect::<Line>());
     let mut last_criterion = None;
     for (line, row) in lines.iter().zip(1..) {
-        let own = line.measure.criterion();
+        let own = line.indicator.criterion();
         let shown = if last_criterion.replace(own) == Some(own) { "" } else { criterion(own) };
         let mut spans: Vec<Span> = has_criteria.then(|| pad_right(shown, CRITERION_WIDTH).into()).into_iter().collect();
-        spans.push(palette.muted(pad_right(&label(line.measure), label_width)));
+        spans.push(palette.muted(pad_right(&label(line.indicator), label_width)));
         for figure in &line.cells[..count] {
             let style = match figure.score {
                 Score::Pending => palette.theme.muted(),

@@ -1,10 +1,13 @@
 //! The scorecard's headings and cells.
 
 use super::numbers::{grouped, percent, times};
-use crate::analysis::{
-    rounding,
-    scorecard::{Criterion, Measure, Score},
-    trials::{FailureDomain, MOST_FAILURES},
+use crate::{
+    analysis::{
+        rounding,
+        scorecard::{Criterion, Indicator, Score},
+        trials::{FailureDomain, MOST_FAILURES},
+    },
+    scenario::Strategy,
 };
 
 pub fn criterion(criterion: Criterion) -> &'static str {
@@ -17,28 +20,33 @@ pub fn criterion(criterion: Criterion) -> &'static str {
     }
 }
 
-pub fn label(measure: Measure) -> String {
-    match measure {
-        Measure::Peak => "fullest ÷ fair share".into(),
-        Measure::RequestPeak => "busiest ÷ fair share".into(),
-        Measure::Moved { ideal: Some(ideal) } => format!("moved (ideal {})", percent(ideal)),
-        Measure::Moved { ideal: None } => "moved".into(),
-        Measure::MovedBetweenOthers => "moved between others".into(),
-        Measure::DoubledShare { fair_share: Some(fair) } => format!("doubled (fair {})", percent(fair)),
-        Measure::DoubledShare { fair_share: None } => "doubled".into(),
-        Measure::NodesLeftUp => "nodes left up".into(),
-        Measure::WorstFailure { among_fullest: true } => format!("worst of {MOST_FAILURES} fullest"),
-        Measure::WorstFailure { among_fullest: false } => "worst one to fail".into(),
-        Measure::PeakAfterFailure => "peak after a failure".into(),
-        Measure::KeysLost => "keys lost in it".into(),
-        Measure::LookupSteps => "steps a lookup".into(),
-        Measure::TableSize => "table size".into(),
+pub fn label(indicator: Indicator) -> String {
+    match indicator {
+        Indicator::Peak => "fullest ÷ fair share".into(),
+        Indicator::EndlessPeak | Indicator::EndlessPeakAfterFailure => "  with endless keys".into(),
+        Indicator::RequestPeak => "busiest ÷ fair share".into(),
+        Indicator::Moved { ideal: Some(ideal) } => format!("moved (fair {})", percent(ideal)),
+        Indicator::Moved { ideal: None } => "moved".into(),
+        Indicator::Transferred => "transferred".into(),
+        Indicator::Lost => "keys lost".into(),
+        Indicator::Unavailable => "keys with no node up".into(),
+        Indicator::MovedBetweenOthers => "between other nodes".into(),
+        Indicator::HeedsWeight { fair_share: Some(fair) } => format!("heeded? (fair {})", percent(fair)),
+        Indicator::HeedsWeight { fair_share: None } => "heeded?".into(),
+        Indicator::NodesLeftUp => "nodes left up".into(),
+        Indicator::WorstFailure { among_fullest: true } => format!("worst of {MOST_FAILURES} fullest"),
+        Indicator::WorstFailure { among_fullest: false } => "worst one to fail".into(),
+        Indicator::PeakAfterFailure => "peak after a failure".into(),
+        Indicator::LostInWorstFailure => "keys lost in it".into(),
+        Indicator::LookupSteps => "steps a lookup".into(),
+        Indicator::TableSize => "table size".into(),
     }
 }
 
 pub fn score(score: &Score) -> String {
     match score {
-        Score::UnchangedShare(share) => format!("still {}", percent(*share)),
+        Score::Heeded(_, share) => format!("{}, {}", short_score(score), percent(*share)),
+        Score::Unserved(share) => format!("{} down", percent(*share)),
         Score::Failed(domain) => failure_domain(domain),
         _ => short_score(score),
     }
@@ -50,7 +58,10 @@ pub fn short_score(score: &Score) -> String {
         Score::Pending => "…".into(),
         Score::Absent => "–".into(),
         Score::Ratio(ratio) => times(Some(*ratio)),
-        Score::Share(share) | Score::UnchangedShare(share) => percent(*share),
+        Score::Share(share) => percent(*share),
+        Score::Heeded(true, _) => "yes".into(),
+        Score::Heeded(false, _) => "no".into(),
+        Score::Unserved(_) => "outage".into(),
         Score::Count(count) => grouped(*count),
         Score::Mean(mean) => format!("{mean:.*}", rounding::mean(*mean).places),
         Score::Failed(FailureDomain::Node(name)) => name.to_string(),
@@ -63,4 +74,19 @@ pub fn failure_domain(domain: &FailureDomain) -> String {
         FailureDomain::Node(name) => name.to_string(),
         FailureDomain::Zone(label) => format!("zone {label}"),
     }
+}
+
+/// Each strategy's findings, with one that several share given once: `ring, jump: …`, or with no names if all share it.
+pub fn findings_by_strategy(texts: &[(Strategy, Vec<String>)]) -> Vec<String> {
+    let mut grouped: Vec<(&String, Vec<&str>)> = Vec::new();
+    for (strategy, text) in texts.iter().flat_map(|(strategy, texts)| texts.iter().map(move |text| (strategy, text))) {
+        match grouped.iter_mut().find(|(known, _)| *known == text) {
+            Some((_, strategies)) => strategies.push(strategy.name()),
+            None => grouped.push((text, vec![strategy.name()])),
+        }
+    }
+    let line = |(text, strategies): (&String, Vec<&str>)| {
+        if strategies.len() == texts.len() { text.clone() } else { format!("{}: {text}", strategies.join(", ")) }
+    };
+    grouped.into_iter().map(line).collect()
 }

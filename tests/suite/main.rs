@@ -21,6 +21,7 @@ mod pitfalls;
 mod random_use;
 mod readers;
 mod recordings;
+mod scorecard;
 mod screens;
 #[cfg(unix)]
 mod terminal;

@@ -295,7 +295,9 @@ struct DoubleWeightRecord<'a> {
 struct FailureRecord {
     name: String,
     peak: Option<f64>,
+    endless_peak: Option<f64>,
     lost: u64,
+    unavailable: u64,
     among_fullest: bool,
 }
 
@@ -310,7 +312,9 @@ impl<'a> TrialsRecord<'a> {
             }),
             worst_failure: trials.worst_failure.as_ref().map(|failure| FailureRecord {
                 name: wording::scorecard::failure_domain(&failure.domain),
-                peak: failure.peak,
+                peak: failure.peak.map(|peak| peak.counted),
+                endless_peak: failure.peak.and_then(|peak| peak.endless),
+                unavailable: failure.unavailable,
                 lost: failure.lost,
                 among_fullest: failure.among_fullest,
             }),

@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::{
     scenario::{Decimal, Limit, Name, Node, Scenario, Strategy},
-    strategy::hooks,
+    strategy::{hooks, table_setting},
 };
 
 /// One way in which a node can differ, the most notable first.
@@ -27,6 +27,7 @@ pub enum SettingChange {
     Strategy(Strategy),
     Vnodes(u64),
     Limit(Limit),
+    Table(u64),
     Replicas(u64),
     Keys,
     Skew(Decimal),
@@ -98,6 +99,7 @@ fn setting_changes(before: &Scenario, after: &Scenario) -> Vec<SettingChange> {
         (before.strategy != after.strategy).then_some(SettingChange::Strategy(after.strategy)),
         (before.vnodes != after.vnodes).then_some(SettingChange::Vnodes(after.vnodes)),
         (before.limit != after.limit).then_some(SettingChange::Limit(after.limit)),
+        (table_setting(before) != table_setting(after)).then(|| SettingChange::Table(table_setting(after))),
         (before.replicas != after.replicas).then_some(SettingChange::Replicas(after.replicas)),
         (before.keys != after.keys).then_some(SettingChange::Keys),
         (before.skew != after.skew).then_some(SettingChange::Skew(after.skew)),

@@ -11,7 +11,7 @@ use super::{
 };
 use crate::{
     scenario::{Name, Strategy},
-    strategy::{self, Weights},
+    strategy::{self, Weights, table_setting},
 };
 
 /// Which story the figures tell. The figures themselves are in the measurement.
@@ -61,6 +61,7 @@ pub enum IgnoredEdit {
     Weight,
     Vnodes,
     Limit,
+    Table,
     Pin,
 }
 
@@ -173,7 +174,7 @@ impl Summary {
     }
 }
 
-/// What the strategy has no use for among the edits, and the nearest classic strategy that has.
+/// What the strategy has no use for among the edits, and the nearest strategy that has.
 pub(super) fn ignored_edit(measurement: &Measurement) -> Option<(IgnoredEdit, Strategy)> {
     let (before, after) = (&measurement.change.before, measurement.scenario());
     let (spec, difference) = (strategy::of(after.strategy), measurement.change.difference());
@@ -184,6 +185,8 @@ pub(super) fn ignored_edit(measurement: &Measurement) -> Option<(IgnoredEdit, St
         Some((IgnoredEdit::Vnodes, weighted))
     } else if before.limit != after.limit && !spec.heeds_limit() {
         Some((IgnoredEdit::Limit, if spec.heeds_vnodes { Strategy::BoundedVnodes } else { Strategy::Bounded }))
+    } else if table_setting(before) != table_setting(after) && !spec.heeds_table {
+        Some((IgnoredEdit::Table, Strategy::Maglev))
     } else if difference.has(NodeChange::Repinned) && !spec.heeds_pins {
         Some((IgnoredEdit::Pin, Strategy::Ring))
     } else {

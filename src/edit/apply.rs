@@ -88,6 +88,7 @@ impl Edit {
             Self::Strategy(strategy) => scenario.strategy = *strategy,
             Self::Vnodes(count) => hooks::set_vnodes(scenario, *count),
             Self::Limit(limit) => scenario.limit = *limit,
+            Self::Table(size) => scenario.table = Some(*size),
             Self::Replicas(count) => scenario.replicas = *count,
             Self::Headroom(factor) => scenario.headroom = *factor,
             Self::Keys(count) => scenario.keys = Keys::generated(*count),

@@ -47,6 +47,8 @@ pub enum Edit {
     Vnodes(u64),
     /// Sets the cap.
     Limit(Limit),
+    /// Sets the size of the lookup table.
+    Table(u64),
     /// Sets the copies of each key.
     Replicas(u64),
     /// Sets what a node bears in a cascade.

@@ -23,7 +23,7 @@ const fn verb(name: &'static str, arguments: &'static str, meaning: &'static str
 }
 
 /// For completion, help and errors.
-pub const VERBS: [Verb; 18] = [
+pub const VERBS: [Verb; 19] = [
     verb("add", "[NAME] [weight=W] [zone=Z] [dc=D] [at=P,…]", "add a node"),
     verb("remove", "NAME…", "take nodes out; they hand their keys over"),
     verb("weight", "NAME W", "set a weight; 0 drains the node"),
@@ -37,6 +37,7 @@ pub const VERBS: [Verb; 18] = [
     verb("strategy", "S", "switch strategy"),
     verb("vnodes", "N", "set the points per unit of weight"),
     verb("limit", "3 | 1.25x | 1.25x requests", "set the cap of the bounded strategies"),
+    verb("table", "N", "set the size of Maglev's table, a prime"),
     verb("replicas", "N", "set the copies of each key"),
     verb("headroom", "H", "set what a node bears in a cascade"),
     verb("keys", "N", "replace the keys with N generated ones"),
@@ -72,6 +73,7 @@ impl FromStr for Edit {
             ("strategy", [_, ..]) => Self::Strategy(arguments.join(" ").parse()?),
             ("vnodes", [count]) => Self::Vnodes(parse_count(count)?),
             ("limit", [_] | [_, _]) => Self::Limit(arguments.join(" ").parse()?),
+            ("table", [size]) => Self::Table(parse_count(size)?),
             ("replicas", [count]) => Self::Replicas(parse_count(count)?),
             ("headroom", [factor]) => Self::Headroom(factor.trim_end_matches(['x', '×']).parse()?),
             ("keys", [count]) => Self::Keys(parse_count(count)?),
@@ -175,6 +177,7 @@ impl Edit {
             Self::Strategy(strategy) => format!("strategy {strategy}"),
             Self::Vnodes(count) => format!("vnodes {count}"),
             Self::Limit(limit) => format!("limit {limit}"),
+            Self::Table(size) => format!("table {size}"),
             Self::Replicas(count) => format!("replicas {count}"),
             Self::Headroom(factor) => format!("headroom {factor}"),
             Self::Keys(count) => format!("keys {count}"),

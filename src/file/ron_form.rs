@@ -25,7 +25,9 @@ use crate::{
 };
 
 /// The format that this release writes. It reads this one and all before it.
-const VERSION: u32 = 1;
+///
+/// Format 2 added `table`. A file without it gets the size that format 1 worked out, so there is nothing to migrate.
+const VERSION: u32 = 2;
 
 /// A scenario as it is written. `None` is a field left out.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -43,6 +45,8 @@ struct Form {
     vnodes: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     limit: Option<Limit>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    table: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
     replicas: Option<u64>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -207,6 +211,7 @@ impl Form {
             ring_size: self.ring_size,
             vnodes: self.vnodes.unwrap_or(defaults.vnodes),
             limit: self.limit.unwrap_or(defaults.limit),
+            table: self.table,
             replicas: self.replicas.unwrap_or(defaults.replicas),
             headroom: self.headroom.unwrap_or(defaults.headroom),
             skew: self.skew.unwrap_or(defaults.skew),
@@ -250,6 +255,7 @@ impl Form {
             // Its default depends on the pins.
             vnodes: Some(scenario.vnodes),
             limit: unless(scenario.limit, defaults.limit),
+            table: scenario.table,
             replicas: unless(scenario.replicas, defaults.replicas),
             headroom: unless(scenario.headroom, defaults.headroom),
             skew: unless(scenario.skew, defaults.skew),

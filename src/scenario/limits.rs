@@ -17,6 +17,8 @@ pub const NODES: Maximum = Maximum { value: 10_000, what: "nodes" };
 pub const ZONES: Maximum = Maximum { what: "zones", ..NODES };
 /// Entries in a layout's table.
 pub const POINTS: Maximum = Maximum { value: 10_000_000, what: "points" };
+/// Entries in a lookup table of a set size.
+pub const TABLE: Maximum = Maximum { what: "entries in a table", ..POINTS };
 /// Distinct keys.
 pub const KEYS: Maximum = Maximum { value: 50_000_000, what: "keys" };
 /// Requests for all keys.

@@ -45,6 +45,9 @@ pub struct Scenario {
     pub vnodes: u64,
     /// The cap, under a strategy that has one.
     pub limit: Limit,
+    /// How many entries a lookup table has, under a strategy that keeps one. `None` is the strategy's own choice for
+    /// this many nodes, which is written in here before any edit can change it.
+    pub table: Option<u64>,
     /// Copies of each key.
     pub replicas: u64,
     /// What a node can bear in a cascade, as a multiple of its fair share.
@@ -74,6 +77,7 @@ impl Default for Scenario {
             ring_size: None,
             vnodes: 100,
             limit: Limit::Factor(Decimal::from_hundredths(125)),
+            table: None,
             replicas: 1,
             headroom: Decimal::from_hundredths(150),
             skew: Decimal::ZERO,

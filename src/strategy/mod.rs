@@ -33,7 +33,7 @@ pub(crate) use fair_share::fair_shares;
 pub(crate) use placement::{Block, Placement};
 pub(crate) use point::Point;
 pub(crate) use points::Points;
-pub(crate) use registry::{hash_of, keeps_copies_apart, of, wanted_copies};
+pub(crate) use registry::{hash_of, keeps_copies_apart, of, table_setting, wanted_copies};
 pub(crate) use remark::Remark;
 pub(crate) use spec::{Caps, Spec};
 pub(crate) use theory::{Balance, JoinCost};

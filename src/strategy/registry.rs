@@ -33,7 +33,7 @@ pub fn of(strategy: Strategy) -> &'static Spec {
     }
 }
 
-/// The hooks of every real system that stores something in the nodes.
+/// The hooks of every strategy that stores something in the scenario.
 pub(super) fn storages() -> impl Iterator<Item = &'static dyn Storage> {
     Strategy::ALL.iter().filter_map(|&strategy| of(strategy).storage)
 }
@@ -53,6 +53,11 @@ pub fn check(scenario: &Scenario) -> Result<()> {
 /// How many copies of each key `scenario` asks for, over all its datacenters.
 pub fn wanted_copies(scenario: &Scenario) -> u64 {
     scenario.replicas * Domains::new(scenario, of(scenario.strategy).copies_per_dc).dc_count as u64
+}
+
+/// The size of the lookup table that `scenario` has, or would have under a strategy that keeps one.
+pub fn table_setting(scenario: &Scenario) -> u64 {
+    (maglev::SPEC.table_size)(scenario)
 }
 
 /// How `scenario`'s strategy turns a key into a position.

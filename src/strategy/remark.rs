@@ -5,8 +5,6 @@ use crate::scenario::Name;
 /// Something about the step from one scenario to the next that might surprise.
 #[derive(Clone, Debug, PartialEq)]
 pub enum Remark {
-    /// The lookup table has another size, which rehashes every key.
-    TableResized { before: u64, after: u64 },
     /// New points are a random draw, and the real system will make its own.
     PointsAreDrawn,
     /// Nodes without an explicit id now have other ids, and so other points.

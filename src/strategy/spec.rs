@@ -17,6 +17,7 @@ pub struct Spec {
     /// The weight that each node's fair share goes by: 0 for a node that is meant to hold nothing.
     pub(super) fair_weights: fn(&Scenario) -> Vec<Decimal>,
     pub heeds_vnodes: bool,
+    pub heeds_table: bool,
     pub caps: Caps,
     /// Whether another seed gives another placement.
     pub heeds_seed: bool,
@@ -37,7 +38,7 @@ pub struct Spec {
     pub(super) table_size: fn(&Scenario) -> u64,
     /// `None` if no node can take a key.
     pub(super) build: fn(&Scenario) -> Option<Parts>,
-    /// For a real system that stores something in the nodes.
+    /// For a strategy that stores something in the scenario.
     pub(super) storage: Option<&'static dyn Storage>,
 }
 
@@ -52,6 +53,7 @@ impl Spec {
             scenario.nodes.iter().map(|node| if node.down { Decimal::ZERO } else { node.weight }).collect()
         },
         heeds_vnodes: false,
+        heeds_table: false,
         caps: Caps::None,
         heeds_seed: true,
         draws_points: false,

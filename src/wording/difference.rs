@@ -1,6 +1,6 @@
 //! The difference between two scenarios in a few words, such as "added fir".
 
-use super::numbers::{counted, nodes};
+use super::numbers::{counted, grouped, nodes};
 use crate::{
     analysis::{Difference, NodeChange, SettingChange},
     scenario::Name,
@@ -63,6 +63,7 @@ fn setting_clause(setting: SettingChange) -> String {
         SettingChange::Strategy(strategy) => format!("switched to {strategy}"),
         SettingChange::Vnodes(vnodes) => counted(vnodes, "vnode"),
         SettingChange::Limit(limit) => format!("limit {limit}"),
+        SettingChange::Table(size) => format!("table {}", grouped(size)),
         SettingChange::Replicas(replicas) => counted(replicas, "copy"),
         SettingChange::Keys => "new keys".into(),
         SettingChange::Skew(skew) => format!("skew {skew}"),

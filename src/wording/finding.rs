@@ -25,7 +25,6 @@ pub fn code(finding: &Finding) -> &'static str {
         Finding::WeightsRounded { .. } => "weights-rounded",
         Finding::HotKey { .. } => "hot-key",
         Finding::LuckOfTheDraw { .. } => "range-of-draws",
-        Finding::Remark(Remark::TableResized { .. }) => "table-resized",
         Finding::Remark(Remark::PointsAreDrawn) => "random-tokens",
         Finding::Remark(Remark::Renumbered) => "renumbered",
         Finding::Remark(Remark::OnlyRequestsAreCapped) => "limit-ignored",
@@ -130,12 +129,6 @@ fn describe_damage(damage: &Damage) -> String {
 
 fn describe_remark(remark: &Remark) -> String {
     match remark {
-        Remark::TableResized { before, after } => {
-            let [was, now] = [*before, *after].map(grouped);
-            format!(
-                "The table went from {was} to {now} entries, which rehashes every key. A real Maglev fixes its size."
-            )
-        }
         Remark::PointsAreDrawn => {
             "New tokens are a random draw, which Cassandra's own allocator will not match.".into()
         }

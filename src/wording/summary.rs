@@ -104,6 +104,7 @@ fn why_ignored(edit: IgnoredEdit) -> &'static str {
         IgnoredEdit::Weight => "ignores weights",
         IgnoredEdit::Vnodes => "takes no number of vnodes",
         IgnoredEdit::Limit => "has no cap on loads",
+        IgnoredEdit::Table => "has no table of a set size",
         IgnoredEdit::Pin => "does not let you place a node",
     }
 }

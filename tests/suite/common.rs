@@ -180,7 +180,7 @@ pub fn any_edit(strategies: &'static [Rule]) -> impl Strategy<Value = String> {
         0..12u64,
         prop::sample::select(strategies),
     );
-    (0..20, choices).prop_map(|(verb, (name, weight, small, strategy))| match verb {
+    (0..21, choices).prop_map(|(verb, (name, weight, small, strategy))| match verb {
         0 | 1 => "add".into(),
         2 => format!("add {name} weight={weight} zone=z{} at={small}", small % 3),
         3 | 4 => format!("remove {name}"),
@@ -196,6 +196,7 @@ pub fn any_edit(strategies: &'static [Rule]) -> impl Strategy<Value = String> {
         16 => format!("replicas {}", small % 5),
         17 => format!("limit 1.{small}x"),
         18 => format!("keys {}", small * 13),
+        19 => format!("table {small}"),
         _ => format!("seed {small}"),
     })
 }

@@ -58,7 +58,7 @@ fn a_fault_is_shown_at_its_line_and_column() {
     assert_has(&parse("(strategy: Rign, nodes: [])").unwrap_err(), "the nearest: ring");
     assert_has(&parse("(nodes: [\n(name: \"a\"),\n(name: \"a\"),\n])").unwrap_err(), "test.ron:3:");
     assert_has(&parse("(ring_size: 10, nodes: [(name: \"a\", at: [10])])").unwrap_err(), "off the ring");
-    assert_has(&parse("(version: 2, novelty: 1, nodes: [])").unwrap_err(), "format 2");
+    assert_has(&parse("(version: 3, novelty: 1, nodes: [])").unwrap_err(), "format 3");
 }
 
 #[test]
@@ -125,15 +125,27 @@ fn every_preset_file_is_built_in_and_exports_whole() {
     }
 }
 
-/// `tests/format-1` holds files as the first release saved them, and where that release placed their keys.
+/// Each `tests/format-N` holds files as a release saved them, and where that release placed their keys.
 /// They are never regenerated: a change that fails here would move users' keys.
 #[test]
-fn files_of_format_1_place_as_they_always_did() {
-    for strategy in ringlab::scenario::Strategy::ALL {
-        let Ok(placed) = fs::read_to_string(format!("tests/format-1/{strategy}.tsv")) else { continue };
-        assert_eq!(run(&format!("locate tests/format-1/{strategy}.ron")), placed, "{strategy}");
+fn saved_files_of_every_format_place_as_they_always_did() {
+    let mut checked = 0;
+    for entry in ["tests/format-1", "tests/format-2"].into_iter().flat_map(|folder| fs::read_dir(folder).unwrap()) {
+        let path = entry.unwrap().path();
+        if path.extension().unwrap() == "ron" {
+            let (name, placed) =
+                (path.to_string_lossy().replace('\\', "/"), fs::read_to_string(path.with_extension("tsv")).unwrap());
+            assert_eq!(run(&format!("locate {name}")), placed, "{name}");
+            let folder = Folder::new();
+            assert_eq!(
+                run(&format!("locate {}", folder.write("again.ron", run(&format!("export {name}"))))),
+                placed,
+                "{name}"
+            );
+            checked += 1;
+        }
     }
-    assert_eq!(fs::read_dir("tests/format-1").unwrap().count(), 30);
+    assert!(checked >= 17);
 }
 
 #[test]

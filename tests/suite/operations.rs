@@ -1,6 +1,6 @@
 //! What an operator does to a real cluster, beyond where each key goes.
 
-use crate::common::{Folder, assert_has, assert_near, column, json, number, report, run};
+use crate::common::{Folder, assert_has, assert_near, column, json, moved, number, refusal, report, run};
 
 const TWO_DATACENTERS: &str = "--from cassandra tests/recordings/cassandra/two_datacenters.in --replicas 3";
 
@@ -103,8 +103,20 @@ fn a_sweep_says_when_it_is_of_another_strategy_and_runs_at_the_limit_on_nodes() 
 }
 
 #[test]
-fn maglev_owns_up_to_a_table_that_changes_size() {
-    assert_has(&told("--nodes 655 --strategy maglev --do add"), "from 65,537 to 65,609 entries");
+fn maglevs_table_keeps_its_size_until_it_is_told_another() {
+    for scene in
+        ["--nodes 655 --do add", "--nodes 1000 --do 'fail node-1'", "--nodes 1000 --do 'remove node-1' --do add"]
+    {
+        assert!(moved(&format!("{scene} --strategy maglev")) < 0.05, "{scene}");
+    }
+    let size = |scene: &str| {
+        json(&format!("compare --strategies maglev --keys 9 {scene}"))[0]["scorecard"]["table_size"].clone()
+    };
+    assert_eq!(size("--nodes 1000 --do 'fail node-1 node-2'"), 100_003);
+    assert_eq!(size("--nodes 3 --do 'table 251' --do add"), 251);
+    assert_has(&refusal("report --do 'table 1000'"), "the next is 1,009");
+    assert_has(&refusal("report --do 'table 1G'"), "past the limit of 10,000,000");
+    assert_has(&told("--do 'table 7'"), "ring has no table of a set size. Try --strategy maglev.");
 }
 
 #[test]

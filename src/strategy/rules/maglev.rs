@@ -3,13 +3,13 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use crate::{
-    scenario::{NodeIndex, Position, Scenario},
+    scenario::{Error, NodeIndex, Position, Result, Scenario, Subject, grouped, limits},
     strategy::{
         order::{EntryIndex, Order},
         points::name_hashes,
-        remark::Remark,
         rule::{Parts, Rule},
         spec::Spec,
+        storage::Storage,
         theory::{Balance, JoinCost, Theory},
         trace::{LookupStep, Observer},
         weights::Weights,
@@ -22,23 +22,56 @@ pub const SPEC: Spec = Spec {
     used_by: "Google Maglev, Envoy, Cilium",
     weights: Weights::Any,
     why_others_move: Some("the table is filled afresh, and entries fall to other nodes"),
-    remark,
+    heeds_table: true,
+    storage: Some(&FixedSize),
     table_size,
     build,
     theory: Theory::of(Balance::Even, JoinCost::NewShare),
     ..Spec::PLAIN
 };
 
-/// A prime, so that every node's stride visits every entry; and above 100 a node, for balance within 1%.
 fn table_size(scenario: &Scenario) -> u64 {
-    let is_prime = |n: &u64| (2..=n.isqrt()).all(|divisor| !n.is_multiple_of(divisor));
-    let least = (100 * scenario.live().count() as u64 + 1).max(65_537);
-    (least..2 * least).find(is_prime).unwrap_or(least)
+    scenario.table.unwrap_or_else(|| size_for_new_table(scenario))
 }
 
-fn remark(before: &Scenario, after: &Scenario) -> Option<Remark> {
-    let [was, now] = [before, after].map(table_size);
-    (was != now && before.strategy == after.strategy).then_some(Remark::TableResized { before: was, after: now })
+/// The paper's default or, if that is more, above 100 entries a node, which keeps the balance within 1%.
+fn size_for_new_table(scenario: &Scenario) -> u64 {
+    prime_from((100 * scenario.live().count() as u64 + 1).max(65_537))
+}
+
+fn prime_from(least: u64) -> u64 {
+    (least..u64::MAX).find(|&number| is_prime(number)).unwrap_or(least)
+}
+
+fn is_prime(number: u64) -> bool {
+    number > 1 && (2..=number.isqrt()).all(|divisor| !number.is_multiple_of(divisor))
+}
+
+/// Another size would rehash every key, so a table keeps its size whatever happens to the nodes.
+struct FixedSize;
+
+impl Storage for FixedSize {
+    /// Only in a table of prime size does every node's stride visit every entry.
+    fn check(&self, scenario: &Scenario) -> Result<()> {
+        let Some(size) = scenario.table else { return Ok(()) };
+        let checked = limits::TABLE.check(size).and_then(|()| {
+            let why = || {
+                format!(
+                    "a table's size must be prime, and {} is not; the next is {}",
+                    grouped(size),
+                    grouped(prime_from(size))
+                )
+            };
+            if is_prime(size) { Ok(()) } else { Err(Error::Invalid(why())) }
+        });
+        checked.map_err(|error| error.about(Subject::Field("table")))
+    }
+
+    fn after_edit(&self, before: &Scenario, after: &mut Scenario) {
+        if after.table.is_none() && size_for_new_table(after) != table_size(before) {
+            after.table = Some(table_size(before));
+        }
+    }
 }
 
 /// A node's order of preference among the entries, and its weight.

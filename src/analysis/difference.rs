@@ -19,6 +19,8 @@ pub enum NodeChange {
     Reweighted,
     Repinned,
     Rezoned,
+    /// A standby that failed or was removed.
+    StandbyDropped,
 }
 
 /// A setting that differs, with its new value.
@@ -33,6 +35,8 @@ pub enum SettingChange {
     Skew(Decimal),
     Seed(u64),
     Headroom(Decimal),
+    /// The same nodes, but in another order or with other stored ranges, as after removing one and adding it again.
+    Arrangement,
 }
 
 /// Nodes are matched by name.
@@ -45,7 +49,11 @@ pub struct Difference {
 
 impl Difference {
     pub fn between(before: &Scenario, after: &Scenario) -> Self {
-        Self { nodes: node_changes(before, after), settings: setting_changes(before, after) }
+        let (nodes, mut settings) = (node_changes(before, after), setting_changes(before, after));
+        if nodes.is_empty() && settings.is_empty() && before.nodes != after.nodes {
+            settings.push(SettingChange::Arrangement);
+        }
+        Self { nodes, settings }
     }
 
     /// The nodes that differ in this way.
@@ -77,8 +85,20 @@ fn node_changes(before: &Scenario, after: &Scenario) -> Vec<(NodeChange, Name)> 
             None => changes.push((NodeChange::Added, now.name.clone())),
         }
     }
-    let removed = before.nodes.iter().filter(|node| unmatched.contains_key(&node.name));
-    changes.extend(removed.map(|node| (NodeChange::Removed, node.name.clone())));
+    let (standbys_before, standbys) = (hooks::standbys(before), hooks::standbys(after));
+    for node in before.nodes.iter().filter(|node| unmatched.contains_key(&node.name)) {
+        // A node that a standby replaced comes back as a standby itself.
+        let change = if standbys.contains(&node.name) { NodeChange::Recovered } else { NodeChange::Removed };
+        changes.push((change, node.name.clone()));
+    }
+    let mut dropped: Vec<&Name> =
+        standbys_before.difference(&standbys).copied().filter(|name| !successors.contains(name)).collect();
+    // Those of a node that was removed go with it, and that is no news.
+    if !unmatched.is_empty() {
+        dropped.clear();
+    }
+    dropped.sort();
+    changes.extend(dropped.into_iter().map(|name| (NodeChange::StandbyDropped, name.clone())));
     changes.sort_by_key(|(change, _)| *change);
     changes
 }

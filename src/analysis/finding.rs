@@ -102,10 +102,9 @@ pub struct Damage {
 /// Most serious first.
 pub(super) fn all(measurement: &Measurement, hottest: Option<&HotKey>) -> Vec<Finding> {
     let (before, after) = (&measurement.change.before, measurement.scenario());
-    let findings = [
-        unplaced(measurement),
-        damage(measurement),
-        (strategy::of(after.strategy).remark)(before, after).map(Finding::Remark),
+    let gravest = [unplaced(measurement), damage(measurement)];
+    let remarks = (strategy::of(after.strategy).remarks)(before, after).into_iter().map(Finding::Remark);
+    let others = [
         shortfall(measurement),
         unequal_zones(measurement),
         key_luck(measurement),
@@ -113,7 +112,7 @@ pub(super) fn all(measurement: &Measurement, hottest: Option<&HotKey>) -> Vec<Fi
         rounded_weights(measurement),
         hottest.and_then(|hottest| hot_key(measurement, hottest)),
     ];
-    findings.into_iter().flatten().collect()
+    gravest.into_iter().flatten().chain(remarks).chain(others.into_iter().flatten()).collect()
 }
 
 fn unplaced(measurement: &Measurement) -> Option<Finding> {

@@ -178,6 +178,10 @@ impl Summary {
 pub(super) fn ignored_edit(measurement: &Measurement) -> Option<(IgnoredEdit, Strategy)> {
     let (before, after) = (&measurement.change.before, measurement.scenario());
     let (spec, difference) = (strategy::of(after.strategy), measurement.change.difference());
+    let heeds_new_pins = |name: &Name| {
+        let versions = before.node(name.as_str()).zip(after.node(name.as_str()));
+        spec.heeds_pins && versions.is_some_and(|(was, now)| (spec.pins.differ)(was, now))
+    };
     let weighted = if spec.heeds_limit() { Strategy::BoundedVnodes } else { Strategy::Vnodes };
     if difference.has(NodeChange::Reweighted) && spec.weights == Weights::Ignored {
         Some((if spec.heeds_pins { IgnoredEdit::WeightOfOnePoint } else { IgnoredEdit::Weight }, weighted))
@@ -187,7 +191,7 @@ pub(super) fn ignored_edit(measurement: &Measurement) -> Option<(IgnoredEdit, St
         Some((IgnoredEdit::Limit, if spec.heeds_vnodes { Strategy::BoundedVnodes } else { Strategy::Bounded }))
     } else if table_setting(before) != table_setting(after) && !spec.heeds_table {
         Some((IgnoredEdit::Table, Strategy::Maglev))
-    } else if difference.has(NodeChange::Repinned) && !spec.heeds_pins {
+    } else if difference.those(NodeChange::Repinned).any(|name| !heeds_new_pins(name)) {
         Some((IgnoredEdit::Pin, Strategy::Ring))
     } else {
         None

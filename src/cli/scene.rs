@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Result, args::SceneArgs, node_list::NodeList, progress};
+use super::{Result, args::SceneArgs, progress};
 use crate::{
     analysis::Lab,
     edit::History,
@@ -54,15 +54,11 @@ impl SceneArgs {
     }
 
     fn override_settings(&self, scenario: &mut Scenario) -> scenario::Result<()> {
+        // These two come first, as they say which ring the nodes' pins are on.
+        scenario.strategy = self.strategy.unwrap_or(scenario.strategy);
+        scenario.ring_size = self.ring_size.or(scenario.ring_size);
         if let Some(list) = &self.nodes {
-            let fresh = match list {
-                NodeList::Count(count) => Scenario::numbered(*count)?,
-                NodeList::Named(nodes) => Scenario::new(nodes.clone()),
-            };
-            if fresh.nodes.iter().any(|node| !node.at.is_empty()) {
-                scenario.vnodes = fresh.vnodes;
-            }
-            scenario.nodes = fresh.nodes;
+            list.replace_nodes_of(scenario)?;
         }
         if let Some(zones) = self.zones {
             limits::ZONES.check(zones)?;
@@ -76,8 +72,7 @@ impl SceneArgs {
         if let Some(vnodes) = self.vnodes {
             strategy::hooks::set_vnodes(scenario, vnodes);
         }
-        scenario.strategy = self.strategy.unwrap_or(scenario.strategy);
-        scenario.ring_size = self.ring_size.or(scenario.ring_size);
+
         scenario.limit = self.limit.unwrap_or(scenario.limit);
         scenario.replicas = self.replicas.unwrap_or(scenario.replicas);
         scenario.headroom = self.headroom.unwrap_or(scenario.headroom);

@@ -5,7 +5,7 @@ use std::{collections::BTreeSet, sync::Arc};
 use super::{Cascade, Edit, NewNode, naming::next_name};
 use crate::{
     analysis::Lab,
-    scenario::{Error, Keys, ListedKey, Name, Node, NodeIndex, Result, Scenario, Zone},
+    scenario::{Error, Keys, ListedKey, Name, Node, NodeIndex, Result, Scenario, Strategy, Zone},
     strategy::{self, hooks},
 };
 
@@ -26,11 +26,12 @@ impl Edit {
         if let Self::Weight(_, weight) | Self::Add(NewNode { weight: Some(weight), .. }) = self {
             strategy::of(before.strategy).weights.check(before.strategy, *weight)?;
         }
-        self.replay(before, lab)
+        self.replay(before, before.strategy, lab)
     }
 
-    /// As [`Self::apply`], for an edit that was made under another strategy: a real system rounds its weight.
-    pub(super) fn replay(&self, before: &Arc<Scenario>, lab: &mut Lab) -> Result<Applied> {
+    /// As [`Self::apply`], for an edit that was `made_under` another strategy. A real system rounds its weight, and its
+    /// positions stay on the ring that they were typed for, as do those that the scenario already has.
+    pub(super) fn replay(&self, before: &Arc<Scenario>, made_under: Strategy, lab: &mut Lab) -> Result<Applied> {
         let mut edit = self.clone();
         match &mut edit {
             Self::Cascade(name) => {
@@ -40,28 +41,35 @@ impl Edit {
             Self::Add(NewNode { name: name @ None, .. }) => *name = Some(next_name(before)?),
             _ => {}
         }
-        Ok(Applied { scenario: edit.next_scenario(before)?, edit, cascade: None })
+        Ok(Applied { scenario: edit.next_scenario_as_under(before, made_under)?, edit, cascade: None })
     }
 
     /// A cascade's first round only.
     pub(super) fn next_scenario(&self, before: &Scenario) -> Result<Arc<Scenario>> {
+        self.next_scenario_as_under(before, before.strategy)
+    }
+
+    fn next_scenario_as_under(&self, before: &Scenario, made_under: Strategy) -> Result<Arc<Scenario>> {
         let mut after = before.clone();
-        self.change(&mut after)?;
+        self.change(&mut after, made_under)?;
         after.validate()?;
         hooks::after_edit(before, &mut after);
         strategy::check(&after)?;
         Ok(Arc::new(after))
     }
 
-    fn change(&self, scenario: &mut Scenario) -> Result<()> {
+    fn change(&self, scenario: &mut Scenario, made_under: Strategy) -> Result<()> {
         match self {
-            Self::Add(new) => add(scenario, new)?,
+            Self::Add(new) => {
+                add(scenario, new)?;
+                hooks::pin(scenario, scenario.nodes.len() - 1, &new.at, made_under)?;
+            }
             Self::Remove(names) => remove(scenario, names)?,
             Self::Weight(name, weight) => named(scenario, name)?.weight = *weight,
-            Self::Move(name, at) => hooks::pin(scenario, scenario.find(name.as_str())?, at)?,
+            Self::Move(name, at) => hooks::pin(scenario, scenario.find(name.as_str())?, at, made_under)?,
             Self::Zone(name, zone) => named(scenario, name)?.zone = Some(zone.clone()),
             Self::Fail(names) => set_down(scenario, names, true)?,
-            Self::Cascade(name) => Self::Fail(vec![name.clone()]).change(scenario)?,
+            Self::Cascade(name) => Self::Fail(vec![name.clone()]).change(scenario, made_under)?,
             Self::Recover(names) => {
                 names.iter().try_for_each(|name| scenario.find(name.as_str()).map(drop))?;
                 set_down(scenario, names, false)?;
@@ -138,8 +146,7 @@ fn add(scenario: &mut Scenario, new: &NewNode) -> Result<()> {
     let name = new.name.clone().map_or_else(|| next_name(scenario), Ok)?;
     let (zone, dc) = zone_and_dc_for(scenario, new)?;
     let weight = new.weight.unwrap_or(scenario.default_weight);
-    hooks::add_node(scenario, Node { weight, zone, dc, ..Node::new(name) })?;
-    hooks::pin(scenario, scenario.nodes.len() - 1, &new.at)
+    hooks::add_node(scenario, Node { weight, zone, dc, ..Node::new(name) })
 }
 
 /// What `new` names, and for the rest that of the smallest zone which fits.

@@ -168,7 +168,7 @@ impl EditSequence {
         }
         let mut sequence = Self { start: Edit::Strategy(strategy).next_scenario(&self.start)?, edits: Vec::new() };
         for applied in self.replayable() {
-            sequence.edits.push(applied.edit.replay(sequence.end(), lab)?);
+            sequence.edits.push(applied.edit.replay(sequence.end(), applied.scenario.strategy, lab)?);
         }
         Ok(sequence)
     }

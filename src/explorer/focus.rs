@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::cursor::stepped_round;
 use crate::{
     analysis::{
-        Difference, Measurement, Metric, NodeChange, Presence, Query, RowIndex,
+        Difference, Measurement, Metric, Presence, Query, RowIndex,
         sweep::{Axis, SweepFigure},
     },
     lesson::{Look, View},
@@ -85,7 +85,7 @@ impl Focus {
     /// Selects the node that an edit was about.
     pub fn follow(&mut self, before: &Scenario, after: &Scenario) {
         let difference = Difference::between(before, after);
-        if let Some((_, name)) = difference.nodes.iter().find(|(change, _)| *change != NodeChange::Removed) {
+        if let Some((_, name)) = difference.nodes.iter().find(|(_, name)| after.node(name.as_str()).is_some()) {
             self.selected = Some(name.clone());
         }
         self.keep_selection(before, after);

@@ -26,9 +26,9 @@ pub fn set_vnodes(scenario: &mut Scenario, vnodes: u64) {
     storages().for_each(|storage| storage.after_set_vnodes(scenario));
 }
 
-/// Pins the first points of the node at `index` to the positions that users call `numbers`.
-pub fn pin(scenario: &mut Scenario, index: usize, numbers: &[i128]) -> Result<()> {
-    let pins = &of(scenario.strategy).pins;
+/// Pins the first points of the node at `index` to the positions that `numbers` stand for under `typed_under`.
+pub fn pin(scenario: &mut Scenario, index: usize, numbers: &[i128], typed_under: Strategy) -> Result<()> {
+    let pins = &of(typed_under).pins;
     let space = (pins.space)(scenario);
     let positions = numbers.iter().map(|&number| space.position(number)).collect::<Result<Vec<_>>>()?;
     (pins.set)(&mut scenario.nodes[index], &positions);

@@ -1,4 +1,4 @@
-//! What a strategy's own rule has to say about an edit.
+//! What a real system's own rule has to say about an edit. Each remark is worded for the one system that makes it.
 
 use crate::scenario::Name;
 
@@ -13,12 +13,12 @@ pub enum Remark {
     OnlyRequestsAreCapped,
     /// A dead node is routed around only if the client ejects it.
     AssumesAutoEject,
-    /// A weight of 0 does not drain this node.
-    ZeroWeightCountsAsOne(Name),
-    /// A standby took over, and needed no data.
-    TookOver { failed: Name, successor: Name },
+    /// A weight of 0 does not drain these nodes.
+    ZeroWeightCountsAsOne(Vec<Name>),
+    /// Each of these nodes failed, and the standby beside it took over.
+    TookOver(Vec<(Name, Name)>),
     /// A standby failed, and is no longer listed.
     StandbyForgotten,
-    /// This node is down, and keeps its keys for want of a standby.
-    NoTakeover(Name),
+    /// These nodes are down, and keep their keys for want of a standby.
+    NoTakeover(Vec<Name>),
 }

@@ -32,7 +32,7 @@ pub struct Spec {
     /// Why keys move between nodes that an edit did not touch, where they can.
     pub why_others_move: Option<&'static str>,
     /// What might surprise about the step from one scenario to the next.
-    pub remark: fn(&Scenario, &Scenario) -> Option<Remark>,
+    pub remarks: fn(&Scenario, &Scenario) -> Vec<Remark>,
     pub hash: fn(&Scenario) -> KeyHash,
     /// The most entries that the layout will have, known before it is built.
     pub(super) table_size: fn(&Scenario) -> u64,
@@ -62,7 +62,7 @@ impl Spec {
         theory: Theory::NONE,
         copies_per_dc: false,
         why_others_move: None,
-        remark: |_, _| None,
+        remarks: |_, _| Vec::new(),
         hash: KeyHash::standard,
         table_size: |scenario| scenario.nodes.len() as u64,
         build: |_| None,

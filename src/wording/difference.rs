@@ -55,6 +55,7 @@ fn verb(change: NodeChange) -> &'static str {
         NodeChange::Reweighted => "reweighted",
         NodeChange::Repinned => "moved",
         NodeChange::Rezoned => "rezoned",
+        NodeChange::StandbyDropped => "dropped replica",
     }
 }
 
@@ -65,6 +66,7 @@ fn setting_clause(setting: SettingChange) -> String {
         SettingChange::Limit(limit) => format!("limit {limit}"),
         SettingChange::Table(size) => format!("table {}", grouped(size)),
         SettingChange::Replicas(replicas) => counted(replicas, "copy"),
+        SettingChange::Arrangement => "same nodes, rearranged".into(),
         SettingChange::Keys => "new keys".into(),
         SettingChange::Skew(skew) => format!("skew {skew}"),
         SettingChange::Seed(seed) => format!("seed {seed}"),

@@ -1,6 +1,6 @@
 //! Findings as sentences.
 
-use super::numbers::{agree, capitalised, counted, grouped, percent, times};
+use super::numbers::{agree, capitalised, counted, grouped, nodes, percent, times};
 use crate::{
     analysis::{
         chance::KeyLuck,
@@ -30,7 +30,7 @@ pub fn code(finding: &Finding) -> &'static str {
         Finding::Remark(Remark::OnlyRequestsAreCapped) => "limit-ignored",
         Finding::Remark(Remark::AssumesAutoEject) => "assumes-auto-eject",
         Finding::Remark(Remark::ZeroWeightCountsAsOne(_)) => "zero-weight",
-        Finding::Remark(Remark::TookOver { .. }) => "failover",
+        Finding::Remark(Remark::TookOver(_)) => "failover",
         Finding::Remark(Remark::StandbyForgotten) => "replica-lost",
         Finding::Remark(Remark::NoTakeover(_)) => "no-failover",
     }
@@ -53,7 +53,8 @@ pub fn describe(finding: &Finding) -> String {
             format!("Shortfall: too few nodes, so each key has {copies} of its {wanted} copies.")
         }
         Finding::TooFewZones { copies, zones } => {
-            format!("Shortfall: {copies} copies, but only {} to keep them in.", counted(*zones, "zone"))
+            let zones = if *zones == 1 { "one zone".into() } else { format!("{zones} zones") };
+            format!("Each key has {copies} copies in only {zones}, so one zone's failure can take several.")
         }
         Finding::AloneInZone { node, zone } => format!("{node} is alone in {zone}, so it holds a copy of everything."),
         Finding::UnequalZones { node, zone, share, fair_share } => {
@@ -139,13 +140,22 @@ fn describe_remark(remark: &Remark) -> String {
         Remark::AssumesAutoEject => {
             "This assumes auto-eject: without it, a dead server keeps its keys and they fail.".into()
         }
-        Remark::ZeroWeightCountsAsOne(node) => format!("libmemcached reads {node}'s weight of 0 as 1."),
-        Remark::TookOver { failed, successor } => {
-            format!("{successor} was {failed}'s replica and already held its data.")
+        Remark::ZeroWeightCountsAsOne(names) => {
+            format!("libmemcached reads a weight of 0 as 1, so it does not drain {}.", nodes(names))
         }
+        Remark::TookOver(takeovers) => match &takeovers[..] {
+            [(failed, successor)] => format!("{successor} was {failed}'s replica and already held its data."),
+            several => format!("Replicas took over from {} masters, and already held their data.", several.len()),
+        },
         Remark::StandbyForgotten => {
             "A replica that fails is struck from its master's list, and can no longer take over.".into()
         }
-        Remark::NoTakeover(node) => format!("No replica took over from {node}, so it keeps its slots."),
+        Remark::NoTakeover(names) => {
+            format!(
+                "No replica took over from {}, so {} slots.",
+                nodes(names),
+                agree(names.len() as u64, "it keeps its", "they keep their")
+            )
+        }
     }
 }

@@ -26,3 +26,4 @@ mod screens;
 #[cfg(unix)]
 mod terminal;
 mod textbook;
+mod words;

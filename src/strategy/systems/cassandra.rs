@@ -31,7 +31,7 @@ pub const SPEC: Spec = Spec {
     heeds_pins: true,
     copies_per_dc: true,
     why_others_move: Some("the copies of a range follow the racks, and those have changed"),
-    remark,
+    remarks,
     hash: |_| KeyHash::CassandraToken,
     table_size: |scenario| scenario.nodes.iter().map(|node| token_count(scenario, node)).fold(0, u64::saturating_add),
     build,
@@ -89,11 +89,11 @@ fn build(scenario: &Scenario) -> Option<Parts> {
     Points::new(scenario, TOKENS, Ties::ByName, |_| true, tokens).map(Parts::clockwise)
 }
 
-fn remark(before: &Scenario, after: &Scenario) -> Option<Remark> {
+fn remarks(before: &Scenario, after: &Scenario) -> Vec<Remark> {
     let known: std::collections::HashMap<_, _> = before.nodes.iter().map(|node| (&node.name, node)).collect();
     let grew = after.nodes.iter().find(|node| {
         let had = known.get(&node.name).map_or(0, |was| token_count(before, was));
         token_count(after, node) > had.max(node.stored.cassandra.tokens.len() as u64)
     });
-    grew.map(|_| Remark::PointsAreDrawn)
+    grew.map(|_| Remark::PointsAreDrawn).into_iter().collect()
 }

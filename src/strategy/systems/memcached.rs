@@ -20,7 +20,7 @@ pub const SPEC: Spec = Spec {
     weights: Weights::Whole { least: 0, most: limits::DECIMAL },
     why_others_move: Some("ketama recounts every server's points from the total weight"),
     fair_weights,
-    remark,
+    remarks,
     hash: |_| KeyHash::Ketama,
     table_size: |scenario| 160 * scenario.nodes.len() as u64,
     build,
@@ -59,11 +59,12 @@ fn fair_weights(scenario: &Scenario) -> Vec<Decimal> {
     scenario.nodes.iter().map(weight).collect()
 }
 
-fn remark(_before: &Scenario, after: &Scenario) -> Option<Remark> {
-    if after.nodes.iter().any(|node| node.down) {
-        Some(Remark::AssumesAutoEject)
-    } else {
-        let zero = after.nodes.iter().find(|node| node.weight == Decimal::ZERO)?;
-        Some(Remark::ZeroWeightCountsAsOne(zero.name.clone()))
-    }
+fn remarks(_before: &Scenario, after: &Scenario) -> Vec<Remark> {
+    let undrained = after.nodes.iter().filter(|node| !node.down && node.weight == Decimal::ZERO);
+    let undrained: Vec<_> = undrained.map(|node| node.name.clone()).collect();
+    let remarks = [
+        after.nodes.iter().any(|node| node.down).then_some(Remark::AssumesAutoEject),
+        (!undrained.is_empty()).then_some(Remark::ZeroWeightCountsAsOne(undrained)),
+    ];
+    remarks.into_iter().flatten().collect()
 }

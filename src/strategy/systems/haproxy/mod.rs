@@ -28,7 +28,7 @@ pub const SPEC: Spec = Spec {
     used_by: "HAProxy",
     weights: Weights::Whole { least: 0, most: MOST_WEIGHT },
     caps: Caps::RequestsOnly,
-    remark,
+    remarks,
     hash: |scenario| KeyHash::Haproxy(scenario.stored.haproxy),
     table_size: |scenario| POINTS_PER_WEIGHT * whole_weights(scenario, MOST_WEIGHT).iter().sum::<u64>(),
     build,
@@ -88,17 +88,15 @@ fn build(scenario: &Scenario) -> Option<Parts> {
     })
 }
 
-fn remark(before: &Scenario, after: &Scenario) -> Option<Remark> {
+fn remarks(before: &Scenario, after: &Scenario) -> Vec<Remark> {
     let was: HashMap<_, _> = before.nodes.iter().map(|node| &node.name).zip(ids(before)).collect();
     let renumbered =
         after.nodes.iter().zip(ids(after)).any(|(node, id)| was.get(&node.name).is_some_and(|&was| was != id));
-    if renumbered {
-        Some(Remark::Renumbered)
-    } else if before.limit != after.limit && !matches!(after.limit, Limit::Requests(_)) {
-        Some(Remark::OnlyRequestsAreCapped)
-    } else {
-        None
-    }
+    let ignores_limit = before.limit != after.limit && !matches!(after.limit, Limit::Requests(_));
+    [renumbered.then_some(Remark::Renumbered), ignores_limit.then_some(Remark::OnlyRequestsAreCapped)]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 struct Nearest(Points);

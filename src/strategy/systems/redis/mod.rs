@@ -29,7 +29,7 @@ pub const SPEC: Spec = Spec {
     weights: Weights::Any,
     why_others_move: Some("a rebalance also evens out masters that were already unequal"),
     fair_weights,
-    remark,
+    remarks,
     hash: |_| KeyHash::RedisSlot,
     table_size: |_| SLOT_COUNT as u64,
     build,
@@ -106,19 +106,19 @@ impl Storage for Cluster {
     }
 }
 
-fn remark(before: &Scenario, after: &Scenario) -> Option<Remark> {
-    let is_new = |takeover: &Takeover| before.node(takeover.successor.as_str()).is_none();
-    if let Some(Takeover { failed, successor }) = Cluster.takeovers(after).into_iter().find(is_new) {
-        return Some(Remark::TookOver { failed: failed.clone(), successor: successor.clone() });
-    }
-    let replicas =
-        |scenario: &Scenario| scenario.nodes.iter().map(|node| node.stored.redis.replicas.len()).sum::<usize>();
-    if replicas(after) < replicas(before) && after.nodes.len() == before.nodes.len() {
-        return Some(Remark::StandbyForgotten);
-    }
-    let dead = after
-        .nodes
-        .iter()
-        .find(|node| node.down && (!node.stored.redis.slots.is_empty() || !slots::has_table(after)))?;
-    Some(Remark::NoTakeover(dead.name.clone()))
+fn remarks(before: &Scenario, after: &Scenario) -> Vec<Remark> {
+    let mut takeovers = Cluster.takeovers(after);
+    takeovers.retain(|takeover| before.node(takeover.successor.as_str()).is_none());
+    let takeovers: Vec<_> = takeovers.iter().map(|it| (it.failed.clone(), it.successor.clone())).collect();
+    let is_new_cluster = !slots::has_table(after);
+    let stuck = after.nodes.iter().filter(|node| node.down && (is_new_cluster || !node.stored.redis.slots.is_empty()));
+    let stuck: Vec<Name> = stuck.map(|node| node.name.clone()).collect();
+    let lost_a_replica =
+        Cluster.standbys(after).len() < Cluster.standbys(before).len() && after.nodes.len() == before.nodes.len();
+    let remarks = [
+        (!stuck.is_empty()).then_some(Remark::NoTakeover(stuck)),
+        (!takeovers.is_empty()).then_some(Remark::TookOver(takeovers)),
+        lost_a_replica.then_some(Remark::StandbyForgotten),
+    ];
+    remarks.into_iter().flatten().collect()
 }

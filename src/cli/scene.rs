@@ -53,6 +53,19 @@ impl SceneArgs {
         Ok(Document { scenario, lesson })
     }
 
+    /// Whether any option changes what the source says.
+    pub fn has_options(&self) -> bool {
+        let counts = [self.zones, self.ring_size, self.vnodes, self.replicas, self.keys, self.seed];
+        let others = [
+            self.nodes.is_some(),
+            self.strategy.is_some(),
+            self.limit.is_some(),
+            self.keys_file.is_some(),
+            self.data_size.is_some(),
+        ];
+        counts.iter().any(Option::is_some) || self.headroom.or(self.skew).is_some() || others.contains(&true)
+    }
+
     fn override_settings(&self, scenario: &mut Scenario) -> scenario::Result<()> {
         // These two come first, as they say which ring the nodes' pins are on.
         scenario.strategy = self.strategy.unwrap_or(scenario.strategy);

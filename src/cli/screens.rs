@@ -15,7 +15,7 @@ use super::{
 };
 use crate::{
     analysis::{Lab, Query},
-    explorer::{Explorer, Setup, looking},
+    explorer::{Explorer, Queued, Setup, looking},
     file::{self, Document, Source},
     lesson::{LessonPosition, Look},
     scenario::printable,
@@ -71,7 +71,7 @@ fn open(scene: &SceneArgs, document: &Document, setup: Setup, lab: &mut Lab) -> 
 /// Unlike the explorer itself, which shows a step's fault and goes on, this fails with it.
 fn play_lesson_to(position: LessonPosition, explorer: &mut Explorer, lab: &mut Lab) -> Result {
     let workspace = &mut explorer.workspace;
-    workspace.go_to(position);
+    workspace.request(Queued::GoTo(position));
     if let Some(progress) = &workspace.document.lesson {
         let played = progress.lesson.play_to(position, lab)?;
         workspace.show_step(Ok(played));
@@ -94,10 +94,9 @@ pub fn explore(args: &ExploreArgs, lab: &mut Lab) -> Result {
     let mut explorer = open(scene, &document, setup, lab)?;
     screen.aim(&mut explorer)?;
     *lab = Lab::default();
-    let (scene, first_source, keys) = (scene.clone(), scene.source()?, document.scenario.keys.clone());
-    let reload = move |source: &Source| {
-        if Some(source) == first_source.as_ref() { scene.load(Some(source), Some(&keys)) } else { source.load() }
-    };
+    explorer.workspace.document.has_options = scene.has_options();
+    let (scene, keys) = (scene.clone(), document.scenario.keys.clone());
+    let reload = move |source: &Source| scene.load(Some(source), Some(&keys));
     Ok(terminal::run(
         explorer,
         &Screen { theme, size },

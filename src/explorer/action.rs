@@ -27,7 +27,9 @@ pub enum Action {
     ToggleMouse,
     Repaint,
     Suspend,
+    /// Asks first if there is unsaved work.
     Quit,
+    QuitAtOnce,
 }
 
 /// A change to what is looked at.

@@ -1,29 +1,78 @@
-//! What is open.
+//! What is open, and whether closing it would lose work.
 
-use std::path::PathBuf;
+use std::{path::PathBuf, sync::Arc};
 
 use super::{badges::Badges, lesson_progress::LessonProgress};
 use crate::{
-    edit::History,
+    edit::{Applied, History},
     file::{Document, Source},
+    scenario::Scenario,
 };
 
 /// A document, and all that the user has done to it.
 pub struct OpenDocument {
     pub source: Option<Source>,
+    /// Whether the command line's options were laid over `source`, and so are again when it is reloaded.
+    pub has_options: bool,
     pub history: History,
     pub lesson: Option<LessonProgress>,
     pub badges: Badges,
+    /// The last scenario that could be had again without the explorer: as opened, as saved, or a lesson's own.
+    safe: Arc<Scenario>,
+    /// The earliest step of the history that was typed or dragged since then.
+    first_deliberate_step: Option<usize>,
+}
+
+/// How an edit was asked for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Effort {
+    OneKey,
+    TypedOrDragged,
 }
 
 impl OpenDocument {
     pub fn new(document: Document, source: Option<Source>) -> Self {
         Self {
             source,
+            has_options: false,
             badges: Badges::of(&document.scenario),
-            history: History::new(document.scenario),
+            history: History::new(document.scenario.clone()),
             lesson: document.lesson.map(LessonProgress::new),
+            safe: document.scenario,
+            first_deliberate_step: None,
         }
+    }
+
+    pub fn record(&mut self, applied: Applied, effort: Effort) {
+        self.history.push(applied);
+        let step = self.history.present();
+        // A step that this one has replaced no longer counts.
+        let earlier = self.first_deliberate_step.filter(|&first| first < step);
+        self.first_deliberate_step = earlier.or((effort == Effort::TypedOrDragged).then_some(step));
+    }
+
+    /// Puts in a history that the command line or a lesson made, which can be made again.
+    pub fn replace_history(&mut self, history: History) {
+        (self.safe, self.first_deliberate_step) = (history.scenario().clone(), None);
+        self.history = history;
+    }
+
+    /// The file now holds the whole scenario, so no option is laid over it any more.
+    pub fn note_saved(&mut self, scenario: Arc<Scenario>, path: PathBuf) {
+        self.safe = scenario;
+        if self.lesson.is_none() {
+            (self.source, self.has_options) = (Some(Source::File(path)), false);
+        }
+    }
+
+    /// Whether edits to it are the user's own work even when made by single keys, unlike play with a preset or a lesson.
+    pub fn is_users_own(&self) -> bool {
+        self.lesson.is_none() && !matches!(self.source, Some(Source::Preset(_)))
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        let has_deliberate_edit = self.first_deliberate_step.is_some_and(|step| step <= self.history.present());
+        (self.is_users_own() || has_deliberate_edit) && *self.history.scenario() != self.safe
     }
 
     /// Whether the user has edited the lesson's scene, so that its words may no longer be true.

@@ -41,7 +41,7 @@ impl Drag {
 
     pub fn move_to(&mut self, cell: Cell, workspace: &mut Workspace) {
         let strategy = workspace.scenario().strategy;
-        if workspace.has_queued_edits() {
+        if workspace.is_busy() {
             return;
         }
         if !strategy::of(strategy).heeds_pins {

@@ -35,7 +35,10 @@ pub enum Effect {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Purpose {
     Open,
-    Reload,
+    /// `with_options` lays the command line's options over it again.
+    Reload {
+        with_options: bool,
+    },
     Preview,
 }
 

@@ -20,7 +20,8 @@ pub enum Scope {
     Prompt,
     Picker,
     Strategies,
-    Confirm,
+    Replace,
+    Quit,
     Help,
     Question,
     Zoomed,
@@ -90,8 +91,11 @@ pub const TABLE: &[Binding] = {
         Strategies "Enter" "switch" "", ALWAYS, [Enter => Accept];
         Strategies "Space" "show in Compare" "", ALWAYS, [Char(' ') => Action::ToggleCompared];
         Strategies "Esc" "close" "", ALWAYS, [Esc => Close, Char('s') => Close, Char('q') => Action::Quit];
-        Confirm "y" "replace it" "", ALWAYS, [Char('y') => Accept, Char('Y') => Accept];
-        Confirm "n" "keep it" "", ALWAYS, [Char('n') => Close, Char('N') => Close, Esc => Close, Enter => Close];
+        Replace "y" "replace it" "", ALWAYS, [Char('y') => Accept, Char('Y') => Accept];
+        Replace "n" "keep it" "", ALWAYS, [Char('n') => Close, Char('N') => Close, Esc => Close, Enter => Close];
+        Quit "y" "quit" "", ALWAYS, [Char('y') => Accept, Char('Y') => Accept];
+        Quit "w" "save" "", ALWAYS, [Char('w') => Prompt(PromptKind::Save)];
+        Quit "n" "stay" "", ALWAYS, [Char('n') => Close, Char('N') => Close, Esc => Close, Enter => Close];
         Help "↑↓" "scroll" "", ALWAYS, [Up => Move(-1), Down => Move(1), Char('k') => Move(-1), Char('j') => Move(1),
             PageUp => Move(-10), PageDown => Move(10), Char(' ') => Move(10)];
         Help "Esc" "close" "", ALWAYS, [Esc => Close, Enter => Close, Char('?') => Close, Char('q') => Action::Quit];
@@ -145,7 +149,7 @@ pub const TABLE: &[Binding] = {
         Scene "R" "reload" "reload the open file", NEVER, [Char('R') => Action::Reload];
         Scene "m" "mouse" "free the mouse, to copy text", NEVER, [Char('m') => Action::ToggleMouse];
         Scene "?" "help" "this help", ALWAYS, [Char('?') => Action::Help, KeyCode::F(1) => Action::Help];
-        Scene "q" "quit" "quit (Ctrl-C)", ALWAYS, [Char('q') => Action::Quit];
+        Scene "q" "quit" "quit (Ctrl-C never asks)", ALWAYS, [Char('q') => Action::Quit];
     }
 };
 
@@ -168,7 +172,7 @@ fn chord(key: KeyEvent) -> (bool, bool) {
 /// `scopes` has the innermost first.
 pub fn action_for(key: KeyEvent, scopes: &[Scope]) -> Option<Action> {
     match (chord(key), key.code) {
-        ((true, _), Char('c')) => Some(Action::Quit),
+        ((true, _), Char('c')) => Some(Action::QuitAtOnce),
         ((true, _), Char('z')) => Some(Action::Suspend),
         ((true, _), Char('l')) => Some(Action::Repaint),
         ((false, false), code) => {

@@ -9,20 +9,21 @@ use super::{
     action::{Action, PromptKind, QuickEdit, ViewAction},
     document::OpenDocument,
     drag::Drag,
-    event::{Effect, Event, Purpose, Save, Saving},
+    event::{Effect, Event, Purpose, Save},
     job::Job,
     keymap::{self, Binding, Scope, Situation},
     looking,
     overlay::{Overlay, Picker, Prompt, PromptHistory},
+    queue::Queued,
     schedule,
     screen_map::{ScreenMap, Target},
     workspace::Workspace,
 };
 use crate::{
     analysis::Lab,
-    file::{Document, Saved, Source, presets},
+    file::{self, Document, Saved, Source, presets},
     lesson::View,
-    scenario::{Name, Scenario, printable},
+    scenario::{Name, Scenario},
     strategy,
 };
 
@@ -60,8 +61,19 @@ impl Explorer {
         self.workspace.scenario()
     }
 
-    /// Takes in one event. It never places a key, so it is quick whatever the scene.
-    pub fn update(&mut self, event: Event) -> Option<Effect> {
+    /// Takes in one event, and gives the I/O that is now due. It never places a key, so it is quick whatever the scene.
+    pub fn update(&mut self, event: Event) -> Vec<Effect> {
+        let own = self.take(event);
+        let mut effects = std::mem::take(&mut self.workspace.effects);
+        if effects.contains(&Effect::Quit) && self.workspace.has_unsaved_work() {
+            effects.retain(|effect| *effect != Effect::Quit);
+            self.overlay = Some(Overlay::ConfirmQuit);
+        }
+        effects.extend(own);
+        effects
+    }
+
+    fn take(&mut self, event: Event) -> Option<Effect> {
         match event {
             Event::Input(input) => return self.take_input(&input),
             Event::Answered(answer) => {
@@ -72,17 +84,20 @@ impl Explorer {
             }
             Event::FilesListed(files) => return self.picker()?.offer(files),
             Event::Loaded(source, Purpose::Preview, loaded) => self.picker()?.take_preview(&source, loaded),
+            Event::Loaded(_, _, Err(error)) => self.workspace.refuse(error),
             Event::Loaded(source, purpose, Ok(document)) => {
                 self.drag = None;
-                if purpose == Purpose::Reload {
-                    self.workspace.reload(document, source);
-                } else {
-                    self.workspace.open(document, source);
+                match purpose {
+                    Purpose::Reload { with_options } => self.workspace.reload(document, source, with_options),
+                    _ => self.workspace.request(Queued::Open(document, source)),
                 }
             }
-            Event::Saved(save, Ok(Saved::WouldReplace)) => self.overlay = Some(Overlay::Confirm(save)),
-            Event::Saved(save, Ok(Saved::Done)) => self.note_saved(save),
-            Event::Loaded(_, _, Err(error)) | Event::Saved(_, Err(error)) => self.workspace.refuse(error),
+            Event::Saved(save, result) => {
+                self.workspace.finish_writing(&save, &result);
+                if result == Ok(Saved::WouldReplace) {
+                    self.overlay = Some(Overlay::ConfirmReplace(save));
+                }
+            }
         }
         None
     }
@@ -104,11 +119,13 @@ impl Explorer {
         self.wanted_jobs().into_iter().find(|job| !self.workspace.figures.answers.has(job))
     }
 
-    /// Runs every job here and now.
-    pub fn settle(&mut self, lab: &mut Lab) {
+    /// Runs every job here and now, and gives the I/O that was waiting for them.
+    pub fn settle(&mut self, lab: &mut Lab) -> Vec<Effect> {
+        let mut effects = Vec::new();
         while let Some(job) = self.next_job() {
-            self.update(Event::Answered(job.run(lab)));
+            effects.extend(self.update(Event::Answered(job.run(lab))));
         }
+        effects
     }
 
     /// The keys that do something now, for the footer.
@@ -120,7 +137,7 @@ impl Explorer {
             prompt: if let Some(Overlay::Prompt(prompt)) = &self.overlay { Some(prompt.kind) } else { None },
             has_nodes: focus.selected.is_some(),
             has_edits: document.history.present() > 0,
-            can_redo: document.history.can_redo(),
+            can_redo: self.workspace.can_redo(),
             can_close: focus.can_close(),
             is_in_lesson: document.lesson.is_some(),
         };
@@ -215,10 +232,7 @@ impl Explorer {
                 self.overlay = Some(Overlay::Picker(Picker::of_presets()));
                 return Some(Effect::ListFiles);
             }
-            Action::Reload => match workspace.document.source.clone().filter(Source::can_reload) {
-                Some(source) => return Some(Effect::Load(source, Purpose::Reload)),
-                None => workspace.refuse("this scene did not come from a file, so there is nothing to reload"),
-            },
+            Action::Reload => workspace.request(Queued::Reload),
             Action::Tour => return Some(Effect::Load(Source::Preset(presets::TOUR), Purpose::Open)),
             Action::Next => return self.next_in_lesson(),
             Action::Back => self.back_in_lesson(),
@@ -239,7 +253,8 @@ impl Explorer {
             Action::ToggleMouse => return Some(self.toggle_mouse()),
             Action::Repaint => return Some(Effect::Repaint),
             Action::Suspend => return Some(Effect::Suspend),
-            Action::Quit => return Some(Effect::Quit),
+            Action::Quit => workspace.request(Queued::Quit),
+            Action::QuitAtOnce => return Some(Effect::Quit),
         }
         None
     }
@@ -274,7 +289,7 @@ impl Explorer {
     fn next_in_lesson(&mut self) -> Option<Effect> {
         let progress = self.workspace.document.lesson.as_ref()?;
         match (progress.following(), progress.next_source()) {
-            (Some(position), _) => self.workspace.go_to(position),
+            (Some(position), _) => self.workspace.request(Queued::GoTo(position)),
             (None, Some(source)) => return Some(Effect::Load(source, Purpose::Open)),
             (None, None) => {
                 self.workspace.tell("That was the last step. Edit freely, or press o to open something else.");
@@ -288,7 +303,7 @@ impl Explorer {
         let document = &self.workspace.document;
         let Some(progress) = &document.lesson else { return };
         let position = progress.preceding().filter(|_| !document.has_left_lesson()).unwrap_or(progress.position);
-        self.workspace.go_to(position);
+        self.workspace.request(Queued::GoTo(position));
     }
 
     fn open_prompt(&mut self, kind: PromptKind) {
@@ -305,7 +320,10 @@ impl Explorer {
             Overlay::Prompt(prompt) => return self.accept_line(prompt.kind, prompt.line().trim()),
             Overlay::Picker(picker) => return picker.chosen().map(|source| Effect::Load(source, Purpose::Open)),
             Overlay::Strategies(strategy) => self.workspace.submit_quick(QuickEdit::Strategy(strategy)),
-            Overlay::Confirm(save) => return Some(Effect::Save(Save { may_replace: true, ..save })),
+            Overlay::ConfirmReplace(save) => {
+                self.workspace.start_writing(Effect::Save(Save { may_replace: true, ..save }))
+            }
+            Overlay::ConfirmQuit => return Some(Effect::Quit),
             Overlay::Help { .. } => {}
         }
         None
@@ -323,29 +341,15 @@ impl Explorer {
                 Err(error) => workspace.refuse(error),
             },
             PromptKind::Find => (workspace.focus.query, workspace.focus.view) = (line.parse().ok(), View::Explore),
-            PromptKind::Save if workspace.blocking_job().is_some() => {
-                workspace.refuse("not saved: the last edits are still being worked out; press w again when they show");
-            }
-            PromptKind::Save => {
-                let content = Saving::Scenario(Document { scenario: workspace.scenario().clone(), lesson: None });
-                return Some(Effect::Save(Save { path: typed_path(line, "ron"), content, may_replace: false }));
-            }
-            PromptKind::Picture => return Some(Effect::TakePicture(typed_path(line, "svg"))),
+            PromptKind::Save => workspace.request(Queued::Save(typed_path(line, "ron"))),
+            PromptKind::Picture => workspace.start_writing(Effect::TakePicture(typed_path(line, "svg"))),
         }
         None
-    }
-
-    fn note_saved(&mut self, save: Save) {
-        self.workspace.tell(format!("Saved {}.", printable(&save.path.to_string_lossy())));
-        let document = &mut self.workspace.document;
-        if matches!(save.content, Saving::Scenario(_)) && document.lesson.is_none() {
-            document.source = Some(Source::File(save.path));
-        }
     }
 }
 
 /// `extension` is added to a name that has none.
 fn typed_path(name: &str, extension: &str) -> PathBuf {
-    let path = PathBuf::from(name);
+    let path = file::typed_path(name);
     if path.extension().is_none() { path.with_extension(extension) } else { path }
 }

@@ -1,26 +1,29 @@
 //! The open document with its figures, and everything that changes which scenario is shown:
 //! edits, undo, a lesson's steps, and opening another document.
 
-use std::{collections::VecDeque, fmt::Display, sync::Arc};
+use std::{fmt::Display, sync::Arc};
 
 use super::{
     action::QuickEdit,
     badges::Badges,
-    document::OpenDocument,
+    document::{Effort, OpenDocument},
+    event::{Effect, Purpose, Save, Saving},
     figures::{Figures, Measured},
     focus::Focus,
     job::{Answer, Job},
     lesson_progress::Words,
     playback::Playback,
+    queue::{Queue, Queued},
     quick_edit::edit_for,
+    shelf::Shelf,
     tasks::{ApplyEdit, Measure, MeasureUnder, PlayLesson},
 };
 use crate::{
     analysis::{Lab, Outcome},
     edit::{Applied, Edit, EditSequence, History},
-    file::{Document, Source},
-    lesson::{LessonPosition, PlayedStep},
-    scenario::{Error, Name, Result, Scenario},
+    file::{self, Document, Saved, Source},
+    lesson::PlayedStep,
+    scenario::{Error, Result, Scenario, printable},
 };
 
 pub struct Workspace {
@@ -29,10 +32,10 @@ pub struct Workspace {
     pub figures: Figures,
     pub playback: Playback,
     pub notice: Option<Notice>,
-    /// Documents that were open before this one, which undo comes back to.
-    earlier: Vec<OpenDocument>,
-    /// Edits that wait for a cascade or a lesson's step to be worked out.
-    queue: VecDeque<Queued>,
+    /// I/O that is due, for whoever runs the explorer.
+    pub effects: Vec<Effect>,
+    shelf: Shelf,
+    queue: Queue,
 }
 
 /// A message that stays until the next key.
@@ -40,12 +43,6 @@ pub struct Workspace {
 pub enum Notice {
     Done(String),
     Refused(String),
-}
-
-enum Queued {
-    Edit(Edit),
-    /// A key, and the node that was selected then. What `+` means depends on the edits before it.
-    Quick(QuickEdit, Option<Name>),
 }
 
 impl Workspace {
@@ -56,8 +53,9 @@ impl Workspace {
             figures: Figures::default(),
             playback: Playback::new(animates),
             notice: None,
-            earlier: Vec::new(),
-            queue: VecDeque::new(),
+            effects: Vec::new(),
+            shelf: Shelf::default(),
+            queue: Queue::default(),
         }
     }
 
@@ -81,11 +79,11 @@ impl Workspace {
     /// The job that decides the next scenario, if one does.
     pub fn blocking_job(&self) -> Option<Job> {
         let edits = || self.document.history.sequence();
-        match (&self.document.lesson, self.queue.front()) {
+        match (&self.document.lesson, self.queue.waiting.front()) {
             (Some(progress), _) if progress.is_waiting => {
                 Some(Job::new(&edits(), PlayLesson(progress.lesson.clone(), progress.position)))
             }
-            (_, Some(Queued::Edit(edit))) => Some(Job::new(&edits(), ApplyEdit(edit.clone()))),
+            (_, Some(Queued::Edit(edit, _))) => Some(Job::new(&edits(), ApplyEdit(edit.clone()))),
             _ => None,
         }
     }
@@ -100,10 +98,10 @@ impl Workspace {
         if let Some((_, played)) = answer.to::<PlayLesson>() {
             self.show_step(played.cloned().map_err(Error::clone));
         } else if let Some((_, applied)) = answer.to::<ApplyEdit>() {
-            self.queue.pop_front();
-            match applied {
-                Ok(applied) => self.record(applied.clone()),
-                Err(error) => self.refuse(error),
+            match (applied, self.queue.waiting.pop_front()) {
+                (Ok(applied), Some(Queued::Edit(_, effort))) => self.record(applied.clone(), effort),
+                (Ok(_), _) => {}
+                (Err(error), _) => self.refuse(error),
             }
         } else {
             if let Some((_, Ok(outcome))) = answer.to::<Measure>() {
@@ -116,69 +114,124 @@ impl Workspace {
             }
             self.figures.answers.insert(answer, wanted, self.document.history.scenario());
         }
-        self.apply_queued();
+        self.serve_queue();
     }
 
     fn give_badges(&mut self, outcome: &Outcome) {
         self.document.badges.admit(outcome.measurement.rows.iter().map(|row| &row.name));
     }
 
-    pub fn has_queued_edits(&self) -> bool {
-        !self.queue.is_empty()
+    pub fn is_busy(&self) -> bool {
+        !self.queue.waiting.is_empty()
+    }
+
+    pub fn has_unsaved_work(&self) -> bool {
+        let counts = |effort| effort == Effort::TypedOrDragged || self.document.is_users_own();
+        self.document.has_unsaved_work() || self.shelf.has_unsaved_work() || self.queue.efforts().any(counts)
     }
 
     pub fn submit(&mut self, edit: Edit) {
-        self.queue.push_back(Queued::Edit(edit));
-        self.apply_queued();
+        self.request(Queued::Edit(edit, Effort::TypedOrDragged));
     }
 
     pub fn submit_quick(&mut self, quick: QuickEdit) {
-        self.queue.push_back(Queued::Quick(quick, self.focus.selected.clone()));
-        self.apply_queued();
+        self.request(Queued::Quick(quick, self.focus.selected.clone()));
     }
 
-    /// Applies the waiting edits, up to one that needs the worker.
-    fn apply_queued(&mut self) {
-        if self.document.lesson.as_ref().is_some_and(|progress| progress.is_waiting) {
-            return;
+    /// Edits and saves keep their order. The rest goes ahead of waiting edits, but never of a save.
+    pub fn request(&mut self, request: Queued) {
+        if request.follows_saves() && !matches!(request, Queued::Save(_)) && !self.queue.has_unfinished_save() {
+            self.queue.waiting.retain(|_| matches!(request, Queued::Reload | Queued::Quit));
+            return self.serve(request);
         }
-        while let Some(queued) = self.queue.pop_front() {
-            match self.resolve(queued) {
-                Ok(edit @ Edit::Cascade(_)) => return self.queue.push_front(Queued::Edit(edit)),
-                Ok(edit) => self.apply(&edit),
-                Err(why) => self.refuse(why),
+        self.queue.waiting.push_back(request);
+        self.serve_queue();
+    }
+
+    /// Serves the waiting requests, up to one that needs the worker.
+    fn serve_queue(&mut self) {
+        while !self.document.lesson.as_ref().is_some_and(|progress| progress.is_waiting) {
+            match self.queue.pop() {
+                Some(cascade @ Queued::Edit(Edit::Cascade(_), _)) => return self.queue.waiting.push_front(cascade),
+                Some(request) => self.serve(request),
+                None => return,
             }
         }
     }
 
-    fn resolve(&self, queued: Queued) -> Result<Edit, String> {
-        match queued {
-            Queued::Edit(edit) => Ok(edit),
+    fn serve(&mut self, request: Queued) {
+        match request {
+            Queued::Edit(edit, effort) => self.apply(&edit, effort),
             Queued::Quick(quick, selected) => {
                 let selected = selected.filter(|name| self.scenario().node(name.as_str()).is_some());
-                edit_for(quick, self.scenario(), selected.as_ref().or(self.focus.selected.as_ref()))
+                match edit_for(quick, self.scenario(), selected.as_ref().or(self.focus.selected.as_ref())) {
+                    Ok(edit) => self.queue.waiting.push_front(Queued::Edit(edit, Effort::OneKey)),
+                    Err(why) => self.refuse(why),
+                }
             }
+            Queued::Save(path) => {
+                let content = Saving::Scenario(Document { scenario: self.scenario().clone(), lesson: None });
+                self.start_writing(Effect::Save(Save { path, content, may_replace: false }));
+            }
+            Queued::Open(document, source) => self.open(document, source),
+            Queued::GoTo(position) => {
+                if let Some(progress) = &mut self.document.lesson {
+                    progress.go_to(position, None);
+                }
+            }
+            Queued::Reload => match self.document.source.clone().filter(Source::can_reload) {
+                Some(source) => {
+                    self.effects.push(Effect::Load(source, Purpose::Reload { with_options: self.document.has_options }))
+                }
+                None => self.refuse("this scene did not come from a file, so there is nothing to reload"),
+            },
+            Queued::Quit => self.effects.push(Effect::Quit),
         }
     }
 
-    fn apply(&mut self, edit: &Edit) {
+    /// `effect` must end in a call of [`Self::finish_writing`].
+    pub fn start_writing(&mut self, effect: Effect) {
+        self.queue.is_writing = true;
+        self.effects.push(effect);
+    }
+
+    pub fn finish_writing(&mut self, save: &Save, result: &file::Result<Saved>) {
+        self.queue.is_writing = false;
+        match result {
+            Ok(Saved::Done) => {
+                self.tell(format!("Saved {}.", printable(&save.path.to_string_lossy())));
+                if let Saving::Scenario(saved) = &save.content {
+                    self.document.note_saved(saved.scenario.clone(), save.path.clone());
+                }
+            }
+            Ok(Saved::WouldReplace) => self.queue.drop_all_but_edits(),
+            Err(error) => {
+                self.refuse(error);
+                self.queue.drop_all_but_edits();
+            }
+        }
+        self.serve_queue();
+    }
+
+    fn apply(&mut self, edit: &Edit, effort: Effort) {
         match edit.apply(self.scenario(), &mut Lab::default()) {
             Ok(applied) if applied.scenario == *self.scenario() => self.tell(format!("It is already {edit}.")),
-            Ok(applied) => self.record(applied),
+            Ok(applied) => self.record(applied, effort),
             Err(error) => self.refuse(error),
         }
     }
 
-    fn record(&mut self, applied: Applied) {
+    fn record(&mut self, applied: Applied, effort: Effort) {
         let before = self.scenario().clone();
-        self.document.history.push(applied);
+        self.document.record(applied, effort);
+        self.shelf.forget_later();
         self.follow_edit(&before);
     }
 
-    /// Goes on from edits that were made elsewhere, starting from the present scenario.
+    /// Goes on from the command line's edits, which start from the present scenario.
     pub fn take_history(&mut self, history: History) {
         let before = self.scenario().clone();
-        self.document.history = history;
+        self.document.replace_history(history);
         self.follow_edit(&before);
     }
 
@@ -193,48 +246,46 @@ impl Workspace {
 
     pub fn undo(&mut self) {
         let before = self.scenario().clone();
-        if self.queue.pop_back().is_some() {
-            self.tell("Took back the edit that was waiting.");
+        if self.queue.waiting.pop_back().is_some() {
+            self.tell("Took back what was waiting.");
         } else if let Some(edit) = self.document.history.undo().cloned() {
             self.follow_edit(&before);
             self.playback.play_undo();
             self.tell(format!("Undid '{edit}'."));
-        } else if let Some(earlier) = self.earlier.pop() {
-            self.swap_document(earlier);
-            self.tell("Back at the scene that was open before.");
+        } else if !self.queue.is_writing && self.shelf.go_back(&mut self.document) {
+            self.start_afresh();
+            self.tell("Back at the scene that was open before. U returns.");
         } else {
             self.tell("There is nothing to undo.");
         }
     }
 
+    pub fn can_redo(&self) -> bool {
+        self.document.history.can_redo() || self.shelf.can_go_forward(&self.document)
+    }
+
     pub fn redo(&mut self) {
         let before = self.scenario().clone();
-        if self.queue.is_empty() && self.document.history.redo().is_some() {
+        if !self.is_busy() && !self.queue.is_writing && self.shelf.go_forward(&mut self.document) {
+            self.start_afresh();
+        } else if !self.is_busy() && self.document.history.redo().is_some() {
             self.follow_edit(&before);
         } else {
             self.tell("There is nothing to redo.");
         }
     }
 
-    /// Goes to a place in the open lesson.
-    pub fn go_to(&mut self, position: LessonPosition) {
-        if let Some(progress) = &mut self.document.lesson {
-            progress.go_to(position, None);
-            self.queue.clear();
-        }
-    }
-
     /// Shows the lesson's present step, now that it has been worked out.
     pub fn show_step(&mut self, played: Result<PlayedStep>) {
         let before = self.scenario().clone();
-        let OpenDocument { lesson: Some(progress), history, badges, .. } = &mut self.document else { return };
         let (text, faults) = match played {
             Ok(played) => {
-                *history = played.history;
+                self.document.replace_history(played.history);
                 (played.text, played.false_claims)
             }
             Err(error) => (String::new(), vec![error.to_string()]),
         };
+        let OpenDocument { lesson: Some(progress), history, badges, .. } = &mut self.document else { return };
         if progress.enters_new_scene() {
             *badges = Badges::of(&history.between(0, 0).start);
             self.figures = Figures::default();
@@ -253,19 +304,19 @@ impl Workspace {
         }
     }
 
-    pub fn open(&mut self, document: Document, source: Source) {
-        let was_open = self.swap_document(OpenDocument::new(document, Some(source)));
-        // Of documents with no edits to lose, only the last is worth coming back to.
-        self.earlier.retain(OpenDocument::has_edits_to_lose);
-        self.earlier.push(was_open);
+    fn open(&mut self, document: Document, source: Source) {
+        self.shelf.put_away(std::mem::replace(&mut self.document, OpenDocument::new(document, Some(source))));
+        self.start_afresh();
     }
 
     /// Opens the same source again, at the same step and in the same view.
-    pub fn reload(&mut self, document: Document, source: Source) {
+    pub fn reload(&mut self, document: Document, source: Source, with_options: bool) {
         let (focus, was_at) = (self.focus.clone(), self.document.lesson.as_ref().map(|progress| progress.position));
-        let (scenario, notice) = (document.scenario.clone(), format!("Reloaded {source}."));
+        let options = if with_options { ", with the command line's options over it" } else { "" };
+        let (scenario, notice) = (document.scenario.clone(), format!("Reloaded {source}{options}."));
+        self.queue.waiting.clear();
         self.open(document, source);
-        self.focus = focus;
+        (self.focus, self.document.has_options) = (focus, with_options);
         self.focus.keep_selection(&scenario, &scenario);
         if let (Some(progress), Some(was_at)) = (&mut self.document.lesson, was_at) {
             let mut position = progress.lesson.start_of(was_at.step);
@@ -275,12 +326,10 @@ impl Workspace {
         self.tell(notice);
     }
 
-    /// Shows `document`, and gives back the one that was shown.
-    fn swap_document(&mut self, document: OpenDocument) -> OpenDocument {
-        self.focus = Focus::on(document.history.scenario());
+    /// Forgets all that was about another document.
+    fn start_afresh(&mut self) {
+        self.focus = Focus::on(self.document.history.scenario());
         (self.figures, self.notice) = (Figures::default(), None);
-        self.queue.clear();
         self.playback.stop();
-        std::mem::replace(&mut self.document, document)
     }
 }

@@ -96,6 +96,14 @@ pub(crate) fn is_standard_input(path: &Path) -> bool {
     path == Path::new("-")
 }
 
+/// A path as typed at a prompt, where no shell has expanded a leading `~`.
+pub(crate) fn typed_path(typed: &str) -> PathBuf {
+    match (Path::new(typed).strip_prefix("~"), std::env::home_dir()) {
+        (Ok(rest), Some(home)) => home.join(rest),
+        _ => typed.into(),
+    }
+}
+
 /// What messages call `path`.
 fn origin(path: &Path) -> String {
     if is_standard_input(path) { "standard input".into() } else { printable(&path.to_string_lossy()).into_owned() }

@@ -1,11 +1,15 @@
 //! Carrying out the explorer's effects on files.
 
-use std::sync::mpsc::{self, Sender};
+use std::{
+    path::PathBuf,
+    sync::mpsc::{self, Sender},
+    thread::JoinHandle,
+};
 
 use super::message::Message;
 use crate::{
     explorer::{Effect, Event, Explorer, Purpose, Save, Saving},
-    file::{self, Document, Source},
+    file::{self, Document, Saved, Source},
     view::Screen,
 };
 
@@ -14,19 +18,54 @@ pub fn run_effect(effect: Effect, explorer: &Explorer, screen: &Screen) -> Optio
     Some(match effect {
         Effect::ListFiles => Event::FilesListed(file::scenario_files()),
         Effect::Load(source, purpose) => Event::Loaded(source.clone(), purpose, source.load()),
-        Effect::Save(save) => {
-            let saved = match &save.content {
-                Saving::Scenario(document) => file::save_scenario(document, &save.path, save.may_replace),
-                Saving::Svg(svg) => file::save_picture(svg, &save.path, save.may_replace),
-            };
-            Event::Saved(save, saved)
-        }
-        Effect::TakePicture(path) => {
-            let save = Save { path, content: Saving::Svg(screen.picture(explorer)), may_replace: false };
-            return run_effect(Effect::Save(save), explorer, screen);
-        }
+        Effect::Save(save) => write(save),
+        Effect::TakePicture(path) => write(picture(path, explorer, screen)),
         Effect::Quit | Effect::Suspend | Effect::Repaint | Effect::CaptureMouse(_) => return None,
     })
+}
+
+pub(super) fn picture(path: PathBuf, explorer: &Explorer, screen: &Screen) -> Save {
+    Save { path, content: Saving::Svg(screen.picture(explorer)), may_replace: false }
+}
+
+fn write(save: Save) -> Event {
+    let saved = match &save.content {
+        Saving::Scenario(document) => file::save_scenario(document, &save.path, save.may_replace),
+        Saving::Svg(svg) => file::save_picture(svg, &save.path, save.may_replace),
+    };
+    Event::Saved(save, saved)
+}
+
+/// Saves on threads of their own, as the file that is replaced must first be read, and that can take seconds.
+/// Dropping it waits for them, so that no way out cuts a save short.
+pub(super) struct Saver {
+    messages: Sender<Message>,
+    writing: Vec<JoinHandle<()>>,
+}
+
+impl Saver {
+    pub fn new(messages: Sender<Message>) -> Self {
+        Self { messages, writing: Vec::new() }
+    }
+
+    /// That there is such a file already is told at once, so that a `y` which is typed ahead finds its question.
+    pub fn save(&mut self, save: Save) -> Option<Event> {
+        if !save.may_replace && save.path.is_file() {
+            return Some(Event::Saved(save, Ok(Saved::WouldReplace)));
+        }
+        let messages = self.messages.clone();
+        self.writing.retain(|thread| !thread.is_finished());
+        self.writing.push(std::thread::spawn(move || _ = messages.send(Message::Event(write(save)))));
+        None
+    }
+}
+
+impl Drop for Saver {
+    fn drop(&mut self) {
+        for thread in self.writing.drain(..) {
+            _ = thread.join();
+        }
+    }
 }
 
 /// Loads on a thread of its own, as a scenario's key file can take seconds.
@@ -35,7 +74,7 @@ pub(super) struct Loader(Sender<(Source, Purpose)>);
 impl Loader {
     pub fn spawn(
         messages: Sender<Message>,
-        reload: impl Fn(&Source) -> file::Result<Document> + Send + 'static,
+        load_with_options: impl Fn(&Source) -> file::Result<Document> + Send + 'static,
     ) -> Self {
         let (requests, inbox) = mpsc::channel::<(Source, Purpose)>();
         std::thread::spawn(move || {
@@ -45,7 +84,11 @@ impl Loader {
                 let Some((source, purpose)) = waiting.max_by_key(|(_, purpose)| *purpose != Purpose::Preview) else {
                     continue;
                 };
-                let loaded = if purpose == Purpose::Reload { reload(&source) } else { source.load() };
+                let loaded = if purpose == (Purpose::Reload { with_options: true }) {
+                    load_with_options(&source)
+                } else {
+                    source.load()
+                };
                 _ = messages.send(Message::Event(Event::Loaded(source, purpose, loaded)));
             }
         });

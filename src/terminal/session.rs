@@ -1,6 +1,7 @@
 //! The event loop.
 
 use std::{
+    collections::VecDeque,
     io,
     sync::mpsc::{self, Receiver, RecvTimeoutError},
     time::{Duration, Instant},
@@ -9,7 +10,7 @@ use std::{
 use crossterm::event::Event as Input;
 
 use super::{
-    effects::{Loader, run_effect},
+    effects::{Loader, Saver, picture, run_effect},
     guard::{self, Guard, Signal},
     input,
     message::Message,
@@ -33,12 +34,12 @@ const WAIT_FOR_BACKGROUND: Duration = Duration::from_millis(15);
 const LAST_CALL_FOR_BACKGROUND: Duration = Duration::from_millis(400);
 
 /// Runs `explorer` until the user quits. With `asks_background`, the theme follows the terminal's background.
-/// `reload` reads the open source again, with whatever the command line laid over it.
+/// `load_with_options` reads the first source again, with whatever the command line laid over it.
 pub fn run(
     explorer: Explorer,
     screen: &Screen,
     asks_background: bool,
-    reload: impl Fn(&Source) -> file::Result<Document> + Send + 'static,
+    load_with_options: impl Fn(&Source) -> file::Result<Document> + Send + 'static,
 ) -> io::Result<()> {
     let (sender, messages) = mpsc::channel();
     let signal_sender = sender.clone();
@@ -46,13 +47,15 @@ pub fn run(
     let mut guard = Guard::enter(explorer.captures_mouse)?;
     input::spawn(sender.clone());
     let awaits_background = asks_background && guard.ask_background()?;
-    let (worker, loader) = (Worker::spawn(sender.clone()), Loader::spawn(sender, reload));
+    let (worker, loader) = (Worker::spawn(sender.clone()), Loader::spawn(sender.clone(), load_with_options));
+    let saver = Saver::new(sender);
     let mut session = Session {
         explorer,
         screen: *screen,
         guard,
         worker,
         loader,
+        saver,
         messages,
         started: Instant::now(),
         awaits_background,
@@ -71,6 +74,7 @@ struct Session {
     guard: Guard,
     worker: Worker,
     loader: Loader,
+    saver: Saver,
     messages: Receiver<Message>,
     started: Instant,
     awaits_background: bool,
@@ -132,7 +136,7 @@ impl Session {
     }
 
     fn take(&mut self, message: Message) -> io::Result<Continuation> {
-        let mut effect = match message {
+        let effects = match message {
             Message::Event(event) => {
                 match event {
                     Event::Answered(_) => self.worker.note_done(),
@@ -144,14 +148,16 @@ impl Session {
             Message::Background(background) => {
                 let Theme { depth, is_ascii, .. } = self.screen.theme;
                 (self.screen.theme, self.awaits_background) = (Theme::new(background, depth, is_ascii), false);
-                None
+                Vec::new()
             }
-            Message::Signal(Signal::Suspend) => Some(Effect::Suspend),
+            Message::Signal(Signal::Suspend) => vec![Effect::Suspend],
             Message::Signal(Signal::End(signal)) => return Ok(Continuation::Break(Some(signal))),
-            Message::InputEnded => Some(Effect::Quit),
+            Message::InputEnded => vec![Effect::Quit],
         };
-        while let Some(next) = effect.take() {
-            match next {
+        let mut effects = VecDeque::from(effects);
+        while let Some(effect) = effects.pop_front() {
+            let mut reply = None;
+            match effect {
                 Effect::Quit => return Ok(Continuation::Break(None)),
                 Effect::Suspend => {
                     self.guard.suspend()?;
@@ -161,12 +167,11 @@ impl Session {
                 Effect::Repaint => self.guard.forget_screen(),
                 Effect::CaptureMouse(is_wanted) => self.guard.capture_mouse(is_wanted)?,
                 Effect::Load(source, purpose) => self.loader.load(source, purpose),
-                // Saving is done before the next key, so that quitting cannot cut it short.
-                other => {
-                    effect =
-                        run_effect(other, &self.explorer, &self.screen).and_then(|event| self.explorer.update(event));
-                }
+                Effect::Save(save) => reply = self.saver.save(save),
+                Effect::TakePicture(path) => reply = self.saver.save(picture(path, &self.explorer, &self.screen)),
+                Effect::ListFiles => reply = run_effect(effect, &self.explorer, &self.screen),
             }
+            effects.extend(reply.into_iter().flat_map(|event| self.explorer.update(event)));
         }
         Ok(Continuation::Continue(()))
     }

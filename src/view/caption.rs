@@ -37,6 +37,8 @@ pub struct Caption<'a> {
     pub scenario: &'a Scenario,
     pub figures: &'a Figures,
     pub is_stale: bool,
+    /// Whether the open document is the one with unsaved work.
+    pub is_unsaved_here: bool,
     pub playback: &'a Playback,
     pub view: View,
     /// In the Sweep view.
@@ -56,7 +58,15 @@ impl Caption<'_> {
         let lesson = self.lesson.and_then(|progress| Some((progress, progress.words.as_ref()?)));
         match self.overlay {
             Some(Overlay::Prompt(prompt)) => writer.prompt(prompt, self.scenario),
-            Some(Overlay::Confirm(save)) => {
+            Some(Overlay::ConfirmQuit) => {
+                let place =
+                    if self.is_unsaved_here { "" } else { " to a scene that was open before (u goes back to it)" };
+                writer.paragraph(
+                    &format!("There are unsaved edits{place}. Quit all the same?"),
+                    writer.palette.theme.caution(),
+                );
+            }
+            Some(Overlay::ConfirmReplace(save)) => {
                 let question =
                     format!("{} is there already. Replace it? Any comments in it will be lost.", save.path.display());
                 writer.paragraph(&printable(&question), writer.palette.theme.caution());

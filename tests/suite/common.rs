@@ -232,7 +232,10 @@ impl Driver {
     }
 
     pub fn settle(&mut self) {
-        self.explorer.settle(&mut self.lab);
+        while self.explorer.next_job().is_some() {
+            let effects = self.explorer.settle(&mut self.lab);
+            self.carry_out(effects);
+        }
     }
 
     /// Leaves the jobs undone.
@@ -243,10 +246,17 @@ impl Driver {
             event::Event::Mouse(_) => self.explorer.note_drawn(self.window.draw(&self.explorer).map),
             _ => {}
         }
-        let mut effect = self.explorer.update(Event::Input(input));
-        while let Some(next) = effect.take() {
-            self.has_quit |= next == Effect::Quit;
-            effect = run_effect(next, &self.explorer, &self.window).and_then(|event| self.explorer.update(event));
+        let effects = self.explorer.update(Event::Input(input));
+        self.carry_out(effects);
+    }
+
+    fn carry_out(&mut self, effects: Vec<Effect>) {
+        for effect in effects {
+            self.has_quit |= effect == Effect::Quit;
+            if let Some(event) = run_effect(effect, &self.explorer, &self.window) {
+                let further = self.explorer.update(event);
+                self.carry_out(further);
+            }
         }
     }
 

@@ -6,7 +6,7 @@ use ringlab::{
     scenario::{Position, Strategy},
 };
 
-use crate::common::{Driver, Folder, assert_has, assert_near, parse, report};
+use crate::common::{Driver, Folder, assert_has, parse, report};
 
 const SIZE: (u16, u16) = (120, 36);
 
@@ -253,13 +253,4 @@ fn unsaved_work_outlives_any_number_of_reloads() {
     let mut driver = Driver::open("start", SIZE);
     driver.press("aaRRRuu");
     assert_eq!(driver.names().len(), 7);
-}
-
-#[test]
-fn keys_that_wait_for_a_cascade_build_on_one_another_and_no_save_leaves_them_out() {
-    let (folder, mut driver) = (Folder::new(), Driver::open("mixed-hardware", SIZE));
-    driver.type_only(&format!("c↓↓↓↓++w{}{}⏎", "⌫".repeat(9), folder.path("early.ron")));
-    assert_has(&driver.screen(), "not saved");
-    driver.settle();
-    assert_near(driver.explorer.scenario().nodes[4].weight.get(), 3.0, 0.0);
 }

@@ -27,3 +27,4 @@ mod screens;
 mod terminal;
 mod textbook;
 mod words;
+mod work;

@@ -235,3 +235,42 @@ fn a_full_disk_leaves_the_old_file_whole_and_the_scene_open() {
         ("(nodes: [(name: \"old\")])", 1)
     );
 }
+
+#[test]
+fn a_reload_lays_the_options_over_a_file_only_until_it_is_saved() {
+    let folder = Folder::new();
+    let path = folder.write("two.ron", r#"(nodes: [(name: "a"), (name: "b")])"#);
+    let mut terminal = Terminal::open(&format!("{path} --nodes 3"));
+    terminal.press("R");
+    terminal.wait_for("options over it");
+    // All at once, so that each key comes before the last one's file has been written.
+    terminal.press("aaw\ryR");
+    terminal.wait_until(|screen| screen.contents().contains("two.ron.") && screen.contents().contains("Reloaded"));
+    terminal.wait_for("5 nodes");
+    terminal.press("w\ryq");
+    assert!(terminal.child.wait().unwrap().success());
+    assert_eq!(crate::common::scenario(&folder.read("two.ron")).nodes.len(), 5);
+}
+
+#[test]
+fn a_tilde_is_the_home_folder_and_leaving_at_once_still_finishes_the_save() {
+    let folder = Folder::new();
+    let mut terminal = Terminal::run(&format!("HOME={} exec $R", folder.path("")));
+    terminal.wait_for("fair share");
+    terminal.press("aw~/mine\r\x03");
+    assert!(terminal.child.wait().unwrap().success());
+    assert_has(&folder.read("mine.ron"), "fir");
+}
+
+#[test]
+fn the_keyboard_is_answered_while_a_save_is_held_up() {
+    // Replacing a scenario reads its key file first, and this one is a pipe that nobody writes to yet.
+    let folder = Folder::new();
+    let path = folder.write("slow.ron", r#"(nodes: [], keys: File("keys"))"#);
+    assert!(std::process::Command::new("mkfifo").arg(folder.path("keys")).status().unwrap().success());
+    let mut terminal = Terminal::open("");
+    terminal.press(&format!("w{path}\rya"));
+    terminal.wait_for("fir took the arc");
+    folder.write("keys", "k\n");
+    terminal.wait_for("Saved");
+}

@@ -23,7 +23,9 @@ pub enum Overlay {
     /// The list of strategies, with the one under the cursor.
     Strategies(Strategy),
     /// Asks before a file is replaced.
-    Confirm(Save),
+    ConfirmReplace(Save),
+    /// Asks before unsaved work is left behind.
+    ConfirmQuit,
     Help {
         scroll: usize,
     },
@@ -35,7 +37,8 @@ impl Overlay {
             Self::Prompt(_) => Scope::Prompt,
             Self::Picker(_) => Scope::Picker,
             Self::Strategies(_) => Scope::Strategies,
-            Self::Confirm(_) => Scope::Confirm,
+            Self::ConfirmReplace(_) => Scope::Replace,
+            Self::ConfirmQuit => Scope::Quit,
             Self::Help { .. } => Scope::Help,
         }
     }
@@ -45,7 +48,7 @@ impl Overlay {
         match self {
             Self::Prompt(prompt) => prompt.type_in(typing::requests(input)),
             Self::Picker(picker) => return picker.type_in(typing::requests(input)),
-            Self::Strategies(_) | Self::Confirm(_) | Self::Help { .. } => {}
+            Self::Strategies(_) | Self::ConfirmReplace(_) | Self::ConfirmQuit | Self::Help { .. } => {}
         }
         None
     }
@@ -59,7 +62,7 @@ impl Overlay {
                 *cursor = Strategy::ALL[stepped_round(*cursor as usize, by, Strategy::ALL.len())];
             }
             Self::Help { scroll } => *scroll = scroll.saturating_add_signed(by),
-            Self::Confirm(_) => {}
+            Self::ConfirmReplace(_) | Self::ConfirmQuit => {}
         }
         None
     }

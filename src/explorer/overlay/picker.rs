@@ -1,7 +1,5 @@
 //! Choosing a preset, a lesson or a file to open.
 
-use std::path::Path;
-
 use tui_input::{Input, InputRequest};
 
 use crate::{
@@ -47,9 +45,9 @@ impl Picker {
     }
 
     pub fn chosen(&self) -> Option<Source> {
-        let path = Path::new(self.filter.value().trim());
+        let path = file::typed_path(self.filter.value().trim());
         // Standard input is the keyboard now.
-        self.under_cursor().or_else(|| (!file::is_standard_input(path)).then(|| Source::File(path.into())))
+        self.under_cursor().or_else(|| (!file::is_standard_input(&path)).then_some(Source::File(path)))
     }
 
     pub fn type_in(&mut self, requests: Vec<InputRequest>) -> Option<Effect> {

@@ -4,6 +4,7 @@ mod effects;
 mod guard;
 mod input;
 mod message;
+mod reply;
 mod session;
 mod worker;
 

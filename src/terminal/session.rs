@@ -45,8 +45,8 @@ pub fn run(
     let signal_sender = sender.clone();
     guard::watch_signals(move |signal| _ = signal_sender.send(Message::Signal(signal)))?;
     let mut guard = Guard::enter(explorer.captures_mouse)?;
-    input::spawn(sender.clone());
     let awaits_background = asks_background && guard.ask_background()?;
+    input::spawn(sender.clone(), awaits_background);
     let (worker, loader) = (Worker::spawn(sender.clone()), Loader::spawn(sender.clone(), load_with_options));
     let saver = Saver::new(sender);
     let mut session = Session {

@@ -274,3 +274,13 @@ fn the_keyboard_is_answered_while_a_save_is_held_up() {
     folder.write("keys", "k\n");
     terminal.wait_for("Saved");
 }
+
+#[test]
+fn an_answer_that_is_split_after_its_first_byte_presses_no_key() {
+    let mut terminal = Terminal::open("");
+    terminal.press("\x1b");
+    std::thread::sleep(Duration::from_millis(50));
+    // As keys, these would switch to modulo, fail a node and open a prompt.
+    terminal.press("]11;rgb:ffff/ffff/ffff\x1b\\a");
+    terminal.wait_for("fir took the arc behind it");
+}

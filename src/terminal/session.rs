@@ -140,7 +140,8 @@ impl Session {
             Message::Event(event) => {
                 match event {
                     Event::Answered(_) => self.worker.note_done(),
-                    Event::Input(Input::Resize(columns, rows)) => self.screen.size = (columns, rows).into(),
+                    // On Windows, crossterm adds 1 to each size in this event, so the terminal is asked instead.
+                    Event::Input(Input::Resize(..)) => self.screen.size = crossterm::terminal::size()?.into(),
                     _ => {}
                 }
                 self.explorer.update(event)

@@ -58,7 +58,7 @@ impl Measurement {
         let shares = self.layout.copy_shares()?.iter().zip(self.rows.iter());
         let ratios = shares.filter(|(_, row)| row.fair_share > 0.0).map(|(share, row)| share / row.fair_share);
         let uncapped = ratios.max_by(f64::total_cmp)?;
-        if self.layout.is_bounded() { Some(uncapped.min(self.cap_on_peak()?)) } else { Some(uncapped) }
+        if self.layout.has_caps() { Some(uncapped.min(self.cap_on_peak()?)) } else { Some(uncapped) }
     }
 
     /// The limit's factor, if it caps every node's copies at that multiple of its fair share.
@@ -81,7 +81,7 @@ impl Measurement {
         let matters = |difference: f64| difference >= NOTICEABLE && difference >= (peak - 1.0) / 4.0;
         let Some(endless_peak) = self.endless_peak() else {
             let by_chance = theory::peak_by_chance(self.nodes_with_a_share(), self.keys, self.layout.copies());
-            return (!self.layout.is_bounded() && matters(by_chance - 1.0))
+            return (!self.layout.has_caps() && matters(by_chance - 1.0))
                 .then_some(KeyLuck::FewKeysAlone { by_chance });
         };
         if !matters((peak - endless_peak).abs()) {

@@ -22,7 +22,7 @@ pub(super) struct PlacementPair<'a> {
 
 /// One block of keys on both sides.
 #[derive(Default)]
-pub(super) struct Blocks {
+pub(super) struct BlockPair {
     pub before: Block,
     pub after: Block,
 }
@@ -36,10 +36,10 @@ impl<'a> PlacementPair<'a> {
             None => self.by_key(usize::MAX, progress)?,
         };
         let mut tally = self.merge(parts);
-        for (node, &requests) in self.before.spread_requests().into_iter().flatten().enumerate() {
+        for (node, &requests) in self.before.requests_per_node().into_iter().flatten().enumerate() {
             tally.before[self.row_map.row(NodeIndex::new(node)).get()].requests = requests;
         }
-        for (load, &requests) in tally.after.iter_mut().zip(self.after.spread_requests().unwrap_or_default()) {
+        for (load, &requests) in tally.after.iter_mut().zip(self.after.requests_per_node().unwrap_or_default()) {
             load.requests = requests;
         }
         Ok(tally)
@@ -55,7 +55,7 @@ impl<'a> PlacementPair<'a> {
     }
 
     /// Places `keys` on both sides, hashing them once if that will do.
-    pub fn place(self, keys: Range<KeyIndex>, blocks: &mut Blocks) {
+    pub fn place(self, keys: Range<KeyIndex>, blocks: &mut BlockPair) {
         self.after.place(keys.clone(), &mut blocks.after);
         if self.before.layout.hash == self.after.layout.hash {
             self.place_before_alike(keys.start, blocks);
@@ -64,7 +64,7 @@ impl<'a> PlacementPair<'a> {
         }
     }
 
-    fn place_before_alike(self, first: KeyIndex, blocks: &mut Blocks) {
+    fn place_before_alike(self, first: KeyIndex, blocks: &mut BlockPair) {
         blocks.before.positions.clone_from(&blocks.after.positions);
         if std::ptr::eq(self.before, self.after) {
             blocks.before.holders.clone_from(&blocks.after.holders);
@@ -74,7 +74,7 @@ impl<'a> PlacementPair<'a> {
     }
 
     /// Each key's holders before and after.
-    pub fn holders(self, blocks: &Blocks) -> impl Iterator<Item = (&[NodeIndex], &[NodeIndex])> {
+    pub fn holders(self, blocks: &BlockPair) -> impl Iterator<Item = (&[NodeIndex], &[NodeIndex])> {
         let before = blocks.before.holders.chunks_exact(self.before.layout.copies());
         before.zip(blocks.after.holders.chunks_exact(self.after.layout.copies()))
     }
@@ -86,7 +86,7 @@ impl<'a> PlacementPair<'a> {
         if has_one_copy && self.fates.follow_from_holders() && pairs <= workload.count().min(OwnerPairs::MOST_CELLS) {
             return self.by_owner_pair(progress);
         }
-        let start = || (Tally::new(self.row_map), Blocks::default());
+        let start = || (Tally::new(self.row_map), BlockPair::default());
         let parts = workload.fold_blocks(progress, start, |(tally, blocks), keys| {
             self.place(keys.clone(), blocks);
             for ((before, after), key) in self.holders(blocks).zip(keys) {
@@ -101,7 +101,7 @@ impl<'a> PlacementPair<'a> {
     /// With one copy, a key is just a pair of owners. Counting the pairs first leaves one addition a key.
     fn by_owner_pair(self, progress: &Progress) -> Result<Vec<Tally<'a>>> {
         let workload = self.after.workload;
-        let start = || (OwnerPairs::new(self.row_map.names.len()), Blocks::default());
+        let start = || (OwnerPairs::new(self.row_map.names.len()), BlockPair::default());
         let parts = workload.fold_blocks(progress, start, |(pairs, blocks), keys| {
             self.place(keys.clone(), blocks);
             for ((&before, &after), key) in blocks.before.holders.iter().zip(&blocks.after.holders).zip(keys) {
@@ -118,7 +118,7 @@ impl<'a> PlacementPair<'a> {
     /// Cuts the ring wherever either side does, if counting between the cuts is right and is less work.
     fn shared_arc_ends(self, sorted: &SortedPositions) -> Option<Vec<Position>> {
         let ends = |side: &Placement| {
-            let suits = side.layout.hash == sorted.hash && !side.is_capped();
+            let suits = side.layout.hash == sorted.hash && !side.applies_caps();
             (suits && side.layout.table_size() <= side.workload.count()).then(|| side.layout.arc_ends())?
         };
         let mut shared = [ends(self.before)?, ends(self.after)?, vec![sorted.hash.space().last()]].concat();
@@ -132,7 +132,7 @@ impl<'a> PlacementPair<'a> {
     fn by_arc(self, sorted: &SortedPositions, ends: &[Position], progress: &Progress) -> Result<Vec<Tally<'a>>> {
         let share = ends.len().div_ceil(rayon::current_num_threads()).max(BLOCK);
         let count = |(part, own_ends): (usize, &[Position])| {
-            let (mut tally, mut blocks) = (Tally::new(self.row_map), Blocks::default());
+            let (mut tally, mut blocks) = (Tally::new(self.row_map), BlockPair::default());
             let mut counted =
                 (part * share).checked_sub(1).map_or(0, |previous| sorted.keys_through(ends[previous], 0));
             for block in own_ends.chunks(BLOCK) {

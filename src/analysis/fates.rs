@@ -45,7 +45,9 @@ impl Fates {
                 progress.advance(BLOCK)?;
             }
         }
-        recoveries.values().for_each(|keys| bring_back(keys, &mut fates));
+        for keys in recoveries.values() {
+            bring_back(keys, &mut fates);
+        }
         Ok(Self::ByKey(fates))
     }
 

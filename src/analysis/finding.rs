@@ -119,7 +119,7 @@ fn unplaced(measurement: &Measurement) -> Option<Finding> {
     let keys = Some(measurement.unplaced()).filter(|&keys| keys > 0)?;
     let cause = if measurement.scenario().live().next().is_none() {
         UnplacedCause::NoLiveNode
-    } else if measurement.layout.is_bounded() {
+    } else if measurement.layout.has_caps() {
         UnplacedCause::AllFull
     } else {
         UnplacedCause::NoFixedNode

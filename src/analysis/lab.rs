@@ -67,7 +67,7 @@ impl Lab {
             return Ok(());
         }
         let layout = self.layout(scenario)?;
-        if !layout.is_bounded() && layout.ring_shares().is_some() {
+        if !layout.has_caps() && layout.ring_shares().is_some() {
             self.sorted = None;
             self.sorted = Some(Arc::new(SortedPositions::new(&workload, hash, &self.progress)?));
         }

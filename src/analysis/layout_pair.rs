@@ -30,7 +30,7 @@ impl LayoutPair {
         }
         let before = || Placement::new(&self.before, &self.workload, self.seeds[0], progress);
         // Under caps each side is a serial pass, so two can run at once.
-        let are_slow = self.before.is_bounded() && self.after.is_bounded();
+        let are_slow = self.before.has_caps() && self.after.has_caps();
         let (before, after) = if are_slow { rayon::join(before, after) } else { (before(), after()) };
         work(PlacementPair { row_map: &self.row_map, fates: &self.fates, before: &before?, after: &after? })
     }

@@ -85,7 +85,7 @@ impl Lookup {
         Ok(Self {
             position,
             is_pinned: key.is_some_and(|key| workload.is_pinned(key, layout.hash)),
-            arrives_after: (key.is_none() && layout.is_bounded()).then_some(workload.count() as u64),
+            arrives_after: (key.is_none() && layout.has_caps()).then_some(workload.count() as u64),
             steps: trace.steps,
             holders,
             requests_served,

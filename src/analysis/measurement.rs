@@ -125,11 +125,11 @@ impl Measurement {
         let touched: Vec<bool> = self.rows.iter().map(|row| self.change.touched.contains(&row.name)).collect();
         let is_between_others =
             |flow: &&Flow| ![flow.from(), flow.to()].into_iter().flatten().any(|row| touched[row.get()]);
-        let between_others = flows.iter().filter(is_between_others).map(|flow| flow.keys()).sum();
+        let between_others = flows.iter().filter(is_between_others).map(|flow| flow.copies()).sum();
         let has_failed_node =
             |difference: Difference| difference.has(NodeChange::Failed) || difference.has(NodeChange::Promoted);
         Movement {
-            moved: flows.iter().map(|flow| flow.keys()).sum(),
+            moved: flows.iter().map(|flow| flow.copies()).sum(),
             transferred: totals.transferred,
             dropped: totals.dropped,
             ideal: self.ideal(totals.dropped),
@@ -137,7 +137,7 @@ impl Measurement {
             requests_moved: totals.requests_moved,
             lost: totals.lost,
             below_majority: totals.below_majority,
-            below_local_majority: strategy::keeps_copies_apart(self.scenario()).then_some(totals.below_local_majority),
+            below_local_majority: strategy::replicates_per_dc(self.scenario()).then_some(totals.below_local_majority),
             to_recopy: totals.to_recopy,
             involves_failure: totals.lost > 0
                 || (self.rows.iter().any(|row| row.presence == Presence::Down)

@@ -87,7 +87,7 @@ impl Outage {
             })
             .collect();
         note_recoveries(&mut nodes, before, edit, scenarios);
-        Some(Self { edit, scenario: before.clone(), nodes, has_several_dcs: strategy::keeps_copies_apart(before) })
+        Some(Self { edit, scenario: before.clone(), nodes, has_several_dcs: strategy::replicates_per_dc(before) })
     }
 
     /// Applies this outage to a key that is placed on `holders`. For each holder that will recover, it tells

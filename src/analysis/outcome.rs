@@ -55,13 +55,13 @@ impl Outcome {
 
     /// How many keys passed a full node.
     pub fn spilled(&self) -> u64 {
-        self.spills.iter().map(|flow| flow.keys()).sum()
+        self.spills.iter().map(|flow| flow.copies()).sum()
     }
 }
 
 /// A spill is a move from where a key would be without caps.
 fn spills(scenario: &Arc<Scenario>, placement: &Placement, progress: &Progress) -> Result<Vec<Flow>> {
-    if !placement.is_capped() {
+    if !placement.applies_caps() {
         return Ok(Vec::new());
     }
     let row_map = RowMap::new(&Change::none(scenario.clone()), 1);

@@ -1,8 +1,8 @@
-//! The single keys that get drawn or listed. They are a sample; no figure rests on them.
+//! Single keys to draw or list. The counts here are exact; only the lists are cut short.
 
 use super::{
     change::Change,
-    count::{Blocks, PlacementPair},
+    count::{BlockPair, PlacementPair},
     lab::Lab,
     row::RowIndex,
 };
@@ -58,12 +58,12 @@ pub struct KeysInRange {
 }
 
 impl SampledKey {
-    fn of(index: KeyIndex, placements: PlacementPair, blocks: &mut Blocks) -> Self {
+    fn of(index: KeyIndex, placements: PlacementPair, blocks: &mut BlockPair) -> Self {
         placements.place(index..index + 1, blocks);
         let (before, after, position) = (&blocks.before.holders, &blocks.after.holders, blocks.after.positions[0]);
         let mut first_move = None;
         placements.row_map.moves(before, after, |from, to| _ = first_move.get_or_insert((row(from), row(to))));
-        let first_met = placements.after.is_capped().then(|| placements.after.layout.owner(position)).flatten();
+        let first_met = placements.after.applies_caps().then(|| placements.after.layout.owner(position)).flatten();
         Self {
             index,
             name: printable(&placements.after.workload.name(index)).into_owned(),
@@ -82,7 +82,7 @@ fn row(node: NodeIndex) -> Option<RowIndex> {
 }
 
 fn sampled(keys: impl Iterator<Item = KeyIndex>, placements: PlacementPair) -> Vec<SampledKey> {
-    let mut blocks = Blocks::default();
+    let mut blocks = BlockPair::default();
     keys.map(|key| SampledKey::of(key, placements, &mut blocks)).collect()
 }
 
@@ -103,7 +103,7 @@ pub(super) fn hot_keys(placements: PlacementPair) -> Vec<HotKey> {
 pub fn moved_keys(change: &Change, most: usize, lab: &mut Lab) -> Result<Vec<MovedKey>> {
     let layouts = lab.layout_pair(change)?;
     layouts.with_placements(&lab.progress, |placements| {
-        let (mut moved, mut placed) = (Vec::new(), Blocks::default());
+        let (mut moved, mut placed) = (Vec::new(), BlockPair::default());
         lab.progress.begin(layouts.workload.count());
         for keys in blocks(0..layouts.workload.count()) {
             placements.place(keys.clone(), &mut placed);

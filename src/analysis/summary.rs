@@ -22,10 +22,10 @@ pub enum Summary {
     Loads,
     /// An edit that could have moved keys moved none.
     NothingMoved,
-    /// The strategy has no use for what was edited, but `cure` has.
+    /// The strategy has no use for what was edited, but `suggestion` has.
     Ignored {
         edit: IgnoredEdit,
-        cure: Strategy,
+        suggestion: Strategy,
     },
     /// No key moved, but their requests are now uneven.
     TrafficSkewed,
@@ -128,8 +128,8 @@ impl Summary {
 
     fn without_moves(measurement: &Measurement) -> Self {
         let (before, after) = (&measurement.change.before, measurement.scenario());
-        if let Some((edit, cure)) = ignored_edit(measurement) {
-            Self::Ignored { edit, cure }
+        if let Some((edit, suggestion)) = ignored_edit(measurement) {
+            Self::Ignored { edit, suggestion }
         } else if before.skew != after.skew && !measurement.has_even_requests {
             Self::TrafficSkewed
         } else if before.keys != after.keys || before.skew != after.skew {
@@ -169,8 +169,8 @@ impl Summary {
     }
 
     /// Where an edit did nothing: a strategy under which it would count.
-    pub fn cure(&self) -> Option<Strategy> {
-        if let Self::Ignored { cure, .. } = self { Some(*cure) } else { None }
+    pub fn suggested_strategy(&self) -> Option<Strategy> {
+        if let Self::Ignored { suggestion, .. } = self { Some(*suggestion) } else { None }
     }
 }
 
@@ -213,10 +213,10 @@ impl Exchange {
         for flow in &movement.flows {
             let (Some(from), Some(to)) = (flow.from(), flow.to()) else { continue };
             if to == node {
-                exchange.taken += flow.keys();
+                exchange.taken += flow.copies();
                 exchange.givers.push(from);
             } else if from == node {
-                exchange.given += flow.keys();
+                exchange.given += flow.copies();
                 exchange.takers.push(to);
             }
         }
@@ -240,7 +240,7 @@ impl Exchange {
             (0, 1) if is_emptied && !involves_unplaced => ExchangeKind::LeftAllToOne,
             (0, 2..) if is_emptied => {
                 let largest = movement.flows.iter().copied().find(|flow| flow.to().is_some());
-                ExchangeKind::LeftAllToSeveral { largest_part: largest.map_or(0, Flow::keys) }
+                ExchangeKind::LeftAllToSeveral { largest_part: largest.map_or(0, Flow::copies) }
             }
             (0, _) => ExchangeKind::Gave,
             _ => ExchangeKind::GaveAndTook,

@@ -13,7 +13,7 @@ pub struct Flow {
     // Narrow, as 10,000 nodes under modulo make tens of millions of flows.
     from: u16,
     to: u16,
-    keys: u32,
+    copies: u32,
 }
 
 const UNPLACED: u16 = u16::MAX;
@@ -30,8 +30,8 @@ impl Flow {
     }
 
     /// How many there are.
-    pub fn keys(self) -> u64 {
-        self.keys.into()
+    pub fn copies(self) -> u64 {
+        self.copies.into()
     }
 }
 
@@ -77,7 +77,8 @@ pub(super) struct Tally<'a> {
     pub before: Vec<Load>,
     pub after: Vec<Load>,
     pub totals: Totals,
-    /// A log that is summed up whenever it has doubled, so that it costs memory only for flows that exist.
+    /// Moves are appended, and those with the same ends are merged whenever the list has grown fourfold.
+    /// So it costs memory only for flows that exist.
     flows: Vec<Flow>,
     sum_up_at: usize,
 }
@@ -111,7 +112,7 @@ impl<'a> Tally<'a> {
         }
         let has_source = before[0] != NodeIndex::NONE && !fate.is_lost;
         row_map.moves(before, after, |from, to| {
-            flows.push(Flow { from: from.get() as u16, to: to.get() as u16, keys: keys as u32 });
+            flows.push(Flow { from: from.get() as u16, to: to.get() as u16, copies: keys as u32 });
             if has_source && to != NodeIndex::NONE && !row_map.had_the_data(to, before) {
                 totals.transferred += keys;
             }
@@ -137,7 +138,7 @@ impl<'a> Tally<'a> {
         self.flows.sort_unstable_by_key(|flow| u32::from(flow.from) << 16 | u32::from(flow.to));
         self.flows.dedup_by(|next, kept| {
             let is_same = (next.from, next.to) == (kept.from, kept.to);
-            kept.keys += if is_same { next.keys } else { 0 };
+            kept.copies += if is_same { next.copies } else { 0 };
             is_same
         });
         self.sum_up_at = Self::LEAST_LOG.max(4 * self.flows.len());
@@ -146,7 +147,7 @@ impl<'a> Tally<'a> {
     /// The flows, largest first.
     pub fn take_flows(&mut self) -> Vec<Flow> {
         self.sum_up();
-        self.flows.sort_by_key(|flow| std::cmp::Reverse(flow.keys));
+        self.flows.sort_by_key(|flow| std::cmp::Reverse(flow.copies));
         self.flows.shrink_to_fit();
         std::mem::take(&mut self.flows)
     }

@@ -13,7 +13,6 @@ mod screens;
 mod sweep;
 
 use std::{
-    ffi::OsString,
     io::{self, Write},
     process::ExitCode,
 };
@@ -34,16 +33,7 @@ type Result<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + 
 
 /// The whole program. The status is 2 for bad usage, and 1 for any other failure.
 pub fn main() -> ExitCode {
-    // clap quotes a bad value as it came, so a control character in it would reach the terminal.
-    let cli = Cli::try_parse().unwrap_or_else(|error| {
-        let shown = |argument: OsString| printable(&argument.to_string_lossy()).into_owned();
-        let unprintable = |_| {
-            let why = error.to_string();
-            let why = why.lines().next().unwrap_or_default().trim_start_matches("error: ");
-            usage_error(error.kind(), &printable(why))
-        };
-        Cli::try_parse_from(std::env::args_os().map(shown)).map_or_else(|escaped| escaped, unprintable).exit()
-    });
+    let cli = Cli::try_parse().unwrap_or_else(|error| printable_usage_error(&error).exit());
     let mut out = io::BufWriter::with_capacity(1 << 16, Stdout);
     let ran = run(cli, &mut out);
     match out.flush().map_err(Into::into).and(ran) {
@@ -61,6 +51,20 @@ pub fn main() -> ExitCode {
 /// Runs a command as [`main`] would, but writes its results to `out`. The first argument is the program's name.
 pub fn run_to(arguments: &[&str], out: &mut dyn Write) -> Result {
     run(Cli::try_parse_from(arguments)?, out)
+}
+
+/// clap quotes a bad value as it came, so a control character in it would reach the terminal.
+/// Parsing the arguments again in their printable form gives the same complaint, safely.
+fn printable_usage_error(error: &clap::Error) -> clap::Error {
+    let arguments = std::env::args_os().map(|argument| printable(&argument.to_string_lossy()).into_owned());
+    Cli::try_parse_from(arguments).err().unwrap_or_else(|| {
+        // The printable form happens to be valid, so the first complaint is all that there is.
+        let complaint = error.to_string();
+        usage_error(
+            error.kind(),
+            &printable(complaint.lines().next().unwrap_or_default().trim_start_matches("error: ")),
+        )
+    })
 }
 
 fn usage_error(kind: ErrorKind, why: &str) -> clap::Error {

@@ -43,21 +43,32 @@ pub enum Align {
 
 /// Columns past the end of `aligns` are aligned right. A column with nothing below its first row is left out.
 pub fn table(out: &mut dyn Write, aligns: &[Align], rows: &[Vec<String>]) -> Result {
-    let column = |column: usize| rows.iter().map(move |row| row.get(column).map_or(0, |cell| cell.width()));
-    let width = |place| column(place).max().filter(|_| rows.len() < 2 || column(place).skip(1).any(|width| width > 0));
-    let widths: Vec<Option<usize>> = (0..rows.first().map_or(0, Vec::len)).map(width).collect();
+    let columns = visible_columns(rows);
     for row in rows {
-        let cell = |(place, (cell, width)): (usize, (&String, &Option<usize>))| match aligns.get(place) {
-            Some(Align::Left) => Some(pad_right(cell, (*width)?)),
-            _ => Some(pad_left(cell, (*width)?)),
-        };
-        writeln!(
-            out,
-            "{}",
-            row.iter().zip(&widths).enumerate().filter_map(cell).collect::<Vec<_>>().join("  ").trim_end()
-        )?;
+        let mut cells = Vec::new();
+        for &(column, width) in &columns {
+            let cell = row.get(column).map_or("", String::as_str);
+            cells.push(if let Some(Align::Left) = aligns.get(column) {
+                pad_right(cell, width)
+            } else {
+                pad_left(cell, width)
+            });
+        }
+        writeln!(out, "{}", cells.join("  ").trim_end())?;
     }
     Ok(())
+}
+
+/// The index and width of each column that has something to show.
+fn visible_columns(rows: &[Vec<String>]) -> Vec<(usize, usize)> {
+    let mut visible = Vec::new();
+    for column in 0..rows.first().map_or(0, Vec::len) {
+        let widths = rows.iter().map(|row| row.get(column).map_or(0, |cell| cell.width()));
+        if rows.len() == 1 || widths.clone().skip(1).any(|width| width > 0) {
+            visible.push((column, widths.max().unwrap_or(0)));
+        }
+    }
+    visible
 }
 
 pub fn paragraph(out: &mut dyn Write, words: &str) -> Result {

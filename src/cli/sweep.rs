@@ -65,7 +65,7 @@ pub fn run(args: &SweepArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
 fn write_table(out: &mut dyn Write, plan: &Plan, results: &[Percentiles]) -> Result {
     let floor = if plan.figure == SweepFigure::Peak { 1.0 } else { 0.0 };
     let scale = results.iter().map(|result| result.median - floor).fold(1e-9, f64::max);
-    let on_own_keys = format!("9 in 10 on {}", counted(plan.scenario.keys.most(), "key"));
+    let on_own_keys = format!("9 in 10 on {}", counted(plan.scenario.keys.count_at_most(), "key"));
     let header =
         [plan.axis.name(), "1 in 10", "median", "9 in 10", "theory", &on_own_keys, "", ""].map(String::from).into();
     let row = |result: &Percentiles| {

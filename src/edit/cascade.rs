@@ -29,7 +29,7 @@ impl Cascade {
         let calm = lab.measure(&Change::none(start.clone()))?;
         let tolerance = Tolerance::of(&calm);
         loop {
-            // On a ring, one that runs away takes a round for each node, so sorting the keys soon pays.
+            // A cascade that gets this far may take a round for each node, so sort the keys to make later rounds cheap.
             if rounds.len() == 3 {
                 lab.prepare(&scenario)?;
             }

@@ -18,7 +18,7 @@ pub struct Focus {
     /// `None` only if there are no nodes.
     pub selected: Option<Name>,
     /// Whether what moved stands out, as it does from an edit until the user selects a node.
-    pub is_on_change: bool,
+    pub highlights_moves: bool,
     pub query: Option<Query>,
     pub zoom: Option<Zoom>,
     /// `None` leaves it to the scene.
@@ -37,7 +37,7 @@ impl Focus {
         Self {
             view: View::Explore,
             selected: scenario.nodes.get(0).map(|node| node.name.clone()),
-            is_on_change: false,
+            highlights_moves: false,
             query: None,
             zoom: None,
             bars: None,
@@ -79,7 +79,7 @@ impl Focus {
     }
 
     pub fn select(&mut self, name: Name) {
-        (self.selected, self.is_on_change) = (Some(name), false);
+        (self.selected, self.highlights_moves) = (Some(name), false);
     }
 
     /// Selects the node that an edit was about.
@@ -89,7 +89,7 @@ impl Focus {
             self.selected = Some(name.clone());
         }
         self.keep_selection(before, after);
-        (self.is_on_change, self.steps_back, self.moved_keys_scroll) = (true, 0, 0);
+        (self.highlights_moves, self.steps_back, self.moved_keys_scroll) = (true, 0, 0);
     }
 
     /// If the selected node is gone, selects the one that took its place in the list.

@@ -75,7 +75,7 @@ impl Job {
 
     pub fn run(self, lab: &mut Lab) -> Answer {
         let output = self.task.run_boxed(&self.edits, lab);
-        // A lesson wraps its errors in words of its own, but whatever a cancelled job says only means "cancelled".
+        // A task may turn a cancellation into another error, so any error after one is reported as `Cancelled`.
         let output = output.map_err(|error| lab.progress.check().err().unwrap_or(error));
         Answer { job: self, output }
     }

@@ -41,16 +41,15 @@ pub fn act(action: ViewAction, workspace: &mut Workspace) {
     }
 }
 
-/// Closes the innermost thing that is open. A lesson is never one of them.
+/// Stops any motion, and closes the zoom, or else the lookup, or else goes back to Explore. It never closes a lesson.
 pub fn close(workspace: &mut Workspace) {
     let Workspace { focus, playback, .. } = workspace;
     if playback.is_playing() {
         playback.stop();
-    } else if !focus.can_close() {
-        focus.view = View::Explore;
-        return;
     }
-    if focus.zoom.take().is_none() {
+    if !focus.can_close() {
+        focus.view = View::Explore;
+    } else if focus.zoom.take().is_none() {
         focus.query = None;
     }
 }
@@ -67,7 +66,7 @@ fn replay(workspace: &mut Workspace) {
     if sequence.edits.is_empty() {
         return workspace.tell("Nothing has moved yet. Press a to add a node.");
     }
-    (workspace.focus.view, workspace.focus.is_on_change) = (View::Explore, true);
+    (workspace.focus.view, workspace.focus.highlights_moves) = (View::Explore, true);
     workspace.playback.replay(&sequence);
 }
 

@@ -22,7 +22,7 @@ pub fn edit_for(quick: QuickEdit, scenario: &Scenario, selected: Option<&Name>) 
         QuickEdit::FailZone => fail_or_recover_zone(node?, scenario)?,
         QuickEdit::Cascade => Edit::Cascade(node?.name.clone()),
         QuickEdit::Vnodes { up } => Edit::Vnodes(ladder::count(scenario.vnodes, up)),
-        QuickEdit::Keys { up } => Edit::Keys(ladder::count(scenario.keys.most(), up)),
+        QuickEdit::Keys { up } => Edit::Keys(ladder::count(scenario.keys.count_at_most(), up)),
         QuickEdit::Limit { up } => Edit::Limit(ladder::limit(scenario.limit, up)),
         QuickEdit::Strategy(strategy) => Edit::Strategy(strategy),
     })

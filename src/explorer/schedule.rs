@@ -5,7 +5,7 @@
 use super::{
     job::Job,
     tasks::{
-        ListKeysInRange, ListMovedKeys, LookUp, Measure, MeasureStep, MeasureUnder, Preview, RunTrials, SortKeys,
+        ListKeysInRange, ListMovedKeys, LookUp, Measure, MeasureEdit, MeasureUnder, Preview, RunTrials, SortKeys,
         Sweep, TryDraws,
     },
     workspace::Workspace,
@@ -50,7 +50,7 @@ pub fn wanted(workspace: &Workspace, previewed: Option<&EditSequence>) -> Vec<Jo
             jobs.extend(has_moves.then(|| Job::new(&edits, ListMovedKeys)));
             let cursor = history.present().saturating_sub(focus.steps_back);
             let steps = cursor.saturating_sub(STEPS_IN_REACH)..=history.present().min(cursor + STEPS_IN_REACH);
-            jobs.extend(steps.rev().map(|step| Job::new(&history.edit_before(step), MeasureStep(step))));
+            jobs.extend(steps.rev().map(|step| Job::new(&history.edit_before(step), MeasureEdit(step))));
         }
         View::Sweep => {
             let no_edits = EditSequence::empty(history.scenario());

@@ -184,27 +184,27 @@ impl Task for Preview {
     type Output = Outcome;
 
     fn run(&self, edits: &EditSequence, lab: &mut Lab) -> Result<Self::Output> {
-        // It may have other keys, and a clone leaves the present ones sorted.
+        // On a clone, as other keys would evict the lab's sorted positions.
         Outcome::of(&edits.change(), &mut lab.clone())
     }
 }
 
-/// The line of this step in the history.
+/// The figures of one step of the history, for Flows.
 #[derive(Debug, PartialEq)]
-pub struct MeasureStep(pub usize);
+pub struct MeasureEdit(pub usize);
 
-impl Task for MeasureStep {
-    type Output = StepFigures;
+impl Task for MeasureEdit {
+    type Output = EditFigures;
 
     fn run(&self, edits: &EditSequence, lab: &mut Lab) -> Result<Self::Output> {
-        // It may have other keys, and a clone leaves the present ones sorted.
+        // On a clone, as other keys would evict the lab's sorted positions.
         let measurement = lab.clone().measure(&edits.change())?;
         let gist = measurement.movement.as_ref().map(|movement| gist(&measurement, movement));
-        Ok(StepFigures { gist, peak: measurement.peak(Metric::Copies) })
+        Ok(EditFigures { gist, peak: measurement.peak(Metric::Copies) })
     }
 }
 
-pub struct StepFigures {
+pub struct EditFigures {
     /// `None` at the start, before any edit.
     pub gist: Option<Gist>,
     pub peak: Option<f64>,

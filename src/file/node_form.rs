@@ -55,7 +55,7 @@ impl From<NodeForm> for Node {
     fn from(form: NodeForm) -> Self {
         let NodeForm { name, weight, zone, dc, at, down, .. } = form;
         let stored = Stored {
-            redis: RedisNode { slots: form.slots, replicas: form.standbys, replaced_by: form.replaced_by },
+            redis: RedisNode { slots: form.slots, standbys: form.standbys, replaced_by: form.replaced_by },
             cassandra: CassandraNode { tokens: form.tokens, num_tokens: form.num_tokens },
             haproxy: HaproxyServer { id: form.id },
         };
@@ -68,7 +68,7 @@ impl From<&Node> for NodeForm {
         // Every field is named, so that a new one cannot be left out of the file unnoticed.
         let Node { name, weight, zone, dc, at, down, stored } = node.clone();
         let Stored {
-            redis: RedisNode { slots, replicas: standbys, replaced_by },
+            redis: RedisNode { slots, standbys, replaced_by },
             cassandra: CassandraNode { tokens, num_tokens },
             haproxy: HaproxyServer { id },
         } = stored;

@@ -4,7 +4,7 @@ use std::cmp::Ordering;
 
 use serde::{Deserialize, Serialize};
 
-use super::figure::{Figures, Reference, Value};
+use super::figure::{FigureReader, Reference, Value};
 use crate::scenario::{Error, Result, printable};
 
 /// Such as `moved < 20%`, `owner:D3 = Node2` or `peak < {peak@ring}`.
@@ -19,7 +19,7 @@ pub struct Claim {
 
 #[derive(Clone, Debug, PartialEq)]
 enum Bound {
-    SweepFigure(Reference),
+    Figure(Reference),
     Literal(String),
 }
 
@@ -42,7 +42,7 @@ impl TryFrom<String> for Claim {
         let ((figure, bound), allowed) =
             split.ok_or_else(|| Error::Invalid("write a claim like \"moved < 20%\"".into()))?;
         let bound = match bound.trim().strip_prefix('{').and_then(|rest| rest.strip_suffix('}')) {
-            Some(name) => Bound::SweepFigure(name.parse()?),
+            Some(name) => Bound::Figure(name.parse()?),
             None => Bound::Literal(bound.trim().into()),
         };
         Ok(Self { figure: figure.parse()?, allowed, bound, text })
@@ -57,10 +57,10 @@ impl From<Claim> for String {
 
 impl Claim {
     /// Says what is so, if the claim is false.
-    pub(super) fn refute(&self, figures: &mut Figures) -> Result<Option<String>> {
+    pub(super) fn refute(&self, figures: &mut FigureReader) -> Result<Option<String>> {
         let value = figures.read(&self.figure)?;
         let bound = match &self.bound {
-            Bound::SweepFigure(reference) => figures.read(reference)?,
+            Bound::Figure(reference) => figures.read(reference)?,
             Bound::Literal(text) if matches!(value, Value::Words(_)) => Value::Words(text.clone()),
             Bound::Literal(text) => number(text).unwrap_or_else(|| Value::Words(text.clone())),
         };

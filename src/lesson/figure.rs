@@ -36,39 +36,44 @@ struct FigureSource<'a> {
 type Reader = fn(&mut FigureSource) -> Option<Value>;
 
 const FIGURES: &[(&str, Reader)] = &[
-    ("keys", |scene| Some(whole(scene.measurement.keys))),
-    ("nodes", |scene| Some(whole(scene.measurement.scenario().live().count() as u64))),
-    ("points", |scene| Some(whole(scene.measurement.layout.points().map(Points::count)? as u64))),
-    ("peak", |scene| scene.measurement.peak(Metric::Copies).map(Value::Ratio)),
-    ("endless_peak", |scene| scene.measurement.endless_peak().map(Value::Ratio)),
-    ("peak_before", |scene| scene.measurement.peak_before(Metric::Copies).map(Value::Ratio)),
-    ("request_peak", |scene| scene.measurement.peak(Metric::Requests).map(Value::Ratio)),
-    ("fullest", |scene| Some(Value::Words(scene.measurement.fullest(Metric::Copies)?.0.name.to_string()))),
-    ("unplaced", |scene| Some(scene.of_keys(scene.measurement.unplaced()))),
-    ("spilled", |scene| Some(scene.of_keys(scene.outcome.spilled()))),
-    ("hottest", |scene| {
-        Some(Value::Count(scene.outcome.hot_keys.first()?.requests as f64, scene.measurement.requests))
+    ("keys", |source| Some(whole(source.measurement.keys))),
+    ("nodes", |source| Some(whole(source.measurement.scenario().live().count() as u64))),
+    ("points", |source| Some(whole(source.measurement.layout.points().map(Points::count)? as u64))),
+    ("peak", |source| source.measurement.peak(Metric::Copies).map(Value::Ratio)),
+    ("endless_peak", |source| source.measurement.endless_peak().map(Value::Ratio)),
+    ("peak_before", |source| source.measurement.peak_before(Metric::Copies).map(Value::Ratio)),
+    ("request_peak", |source| source.measurement.peak(Metric::Requests).map(Value::Ratio)),
+    ("fullest", |source| Some(Value::Words(source.measurement.fullest(Metric::Copies)?.0.name.to_string()))),
+    ("unplaced", |source| Some(source.of_keys(source.measurement.unplaced()))),
+    ("spilled", |source| Some(source.of_keys(source.outcome.spilled()))),
+    ("hottest", |source| {
+        Some(Value::Count(source.outcome.hot_keys.first()?.requests as f64, source.measurement.requests))
     }),
-    ("moved", |scene| scene.of_copies(|movement| Some(movement.moved as f64))),
-    ("transferred", |scene| scene.of_copies(|movement| Some(movement.transferred as f64))),
-    ("dropped", |scene| scene.of_copies(|movement| Some(movement.dropped as f64))),
-    ("ideal", |scene| scene.of_copies(|movement| Some(movement.ideal))),
-    ("between_others", |scene| scene.of_copies(|movement| Some(movement.between_others? as f64))),
-    ("requests_moved", |scene| Some(Value::Count(scene.movement()?.requests_moved as f64, scene.measurement.requests))),
-    ("lost", |scene| Some(scene.of_keys(scene.movement()?.lost))),
-    ("givers", |scene| Some(scene.ends(|row| row.now.copies < row.before.copies))),
-    ("takers", |scene| Some(scene.ends(|row| row.now.copies > row.before.copies))),
-    ("rounds", |scene| Some(whole(scene.cascade()?.rounds.len() as u64))),
-    ("copy_sets", |scene| Some(whole(scene.measurement.copy_sets()? as u64))),
-    ("load", |scene| Some(Value::Count(scene.row()?.now.copies as f64, scene.measurement.placed.copies))),
-    ("cap", |scene| scene.row()?.cap.map(whole)),
-    ("fair_share", |scene| Some(Value::Share(scene.row()?.fair_share))),
-    ("ring_share", |scene| {
-        scene.measurement.ring_share(scene.measurement.row_named(scene.argument)?).map(Value::Share)
+    ("moved", |source| source.of_copies(|movement| Some(movement.moved as f64))),
+    ("transferred", |source| source.of_copies(|movement| Some(movement.transferred as f64))),
+    ("dropped", |source| source.of_copies(|movement| Some(movement.dropped as f64))),
+    ("ideal", |source| source.of_copies(|movement| Some(movement.ideal))),
+    ("between_others", |source| source.of_copies(|movement| Some(movement.between_others? as f64))),
+    ("requests_moved", |source| {
+        Some(Value::Count(source.movement()?.requests_moved as f64, source.measurement.requests))
     }),
-    ("owner", |scene| {
-        let lookup = Lookup::of(&scene.argument.parse().ok()?, scene.measurement.scenario(), scene.lab).ok()?;
-        Some(Value::Words(wording::holder(scene.measurement, lookup.holders.first().map(|&owner| RowIndex::of(owner)))))
+    ("lost", |source| Some(source.of_keys(source.movement()?.lost))),
+    ("givers", |source| Some(source.count_rows(|row| row.now.copies < row.before.copies))),
+    ("takers", |source| Some(source.count_rows(|row| row.now.copies > row.before.copies))),
+    ("rounds", |source| Some(whole(source.cascade()?.rounds.len() as u64))),
+    ("copy_sets", |source| Some(whole(source.measurement.copy_sets()? as u64))),
+    ("load", |source| Some(Value::Count(source.row()?.now.copies as f64, source.measurement.placed.copies))),
+    ("cap", |source| source.row()?.cap.map(whole)),
+    ("fair_share", |source| Some(Value::Share(source.row()?.fair_share))),
+    ("ring_share", |source| {
+        source.measurement.ring_share(source.measurement.row_named(source.argument)?).map(Value::Share)
+    }),
+    ("owner", |source| {
+        let lookup = Lookup::of(&source.argument.parse().ok()?, source.measurement.scenario(), source.lab).ok()?;
+        Some(Value::Words(wording::holder(
+            source.measurement,
+            lookup.holders.first().map(|&owner| RowIndex::of(owner)),
+        )))
     }),
 ];
 
@@ -97,7 +102,7 @@ impl FigureSource<'_> {
         Some(Value::Count(count(self.movement()?)?, self.movement()?.out_of))
     }
 
-    fn ends(&self, counts: fn(&Row) -> bool) -> Value {
+    fn count_rows(&self, counts: fn(&Row) -> bool) -> Value {
         whole(self.measurement.rows.iter().filter(|row| counts(row)).count() as u64)
     }
 }
@@ -152,13 +157,13 @@ impl FromStr for Reference {
 }
 
 /// Reads figures from the present of a history, measuring each strategy once.
-pub(super) struct Figures<'a> {
+pub(super) struct FigureReader<'a> {
     history: &'a History,
     lab: &'a mut Lab,
     measured: HashMap<Option<Strategy>, (EditSequence, Outcome)>,
 }
 
-impl<'a> Figures<'a> {
+impl<'a> FigureReader<'a> {
     pub fn new(history: &'a History, lab: &'a mut Lab) -> Self {
         Self { history, lab, measured: HashMap::new() }
     }
@@ -173,14 +178,14 @@ impl<'a> Figures<'a> {
             self.measured.insert(reference.strategy, (sequence, outcome));
         }
         let (sequence, outcome) = &self.measured[&reference.strategy];
-        let mut scene = FigureSource {
+        let mut source = FigureSource {
             outcome,
             measurement: &outcome.measurement,
             sequence,
             argument: &reference.argument,
             lab: self.lab,
         };
-        let value = FIGURES[reference.figure].1(&mut scene);
+        let value = FIGURES[reference.figure].1(&mut source);
         let value = value.ok_or_else(|| Error::Invalid(format!("this scene has no {}", printable(&reference.text))))?;
         Ok(if reference.as_share { value.as_share() } else { value })
     }

@@ -17,7 +17,7 @@ use crate::{
     edit::{Edit, History},
     scenario::{Error, Name, Result, Scenario, Strategy, Subject, printable},
 };
-use figure::Figures;
+use figure::FigureReader;
 
 /// Steps that start from a scenario. There is at least one.
 #[derive(Clone, Debug, PartialEq)]
@@ -182,10 +182,10 @@ impl Lesson {
     fn narrate(step: &Step, position: LessonPosition, mut history: History, lab: &mut Lab) -> Result<PlayedStep> {
         let question = step.ask.as_ref().filter(|_| position.is_asking).map(|ask| &ask.question);
         if question.is_some() && !step.edits.is_empty() {
-            // The marks of the last edit would be taken for part of the question.
+            // A fresh history, so that the last step's moved keys are not highlighted beside the question.
             history = History::new(history.scenario().clone());
         }
-        let mut figures = Figures::new(&history, lab);
+        let mut figures = FigureReader::new(&history, lab);
         let text = figures.fill(question.unwrap_or(&step.text))?;
         let mut false_claims = Vec::new();
         if question.is_none() {

@@ -95,14 +95,14 @@ impl Keys {
     }
 
     /// The number of keys, counting twice any that is both in the source and listed.
-    pub fn most(&self) -> u64 {
+    pub fn count_at_most(&self) -> u64 {
         (self.source.count() as u64).saturating_add(self.listed.len() as u64)
     }
 
     pub(super) fn validate(&self, space: Space, skew: Decimal) -> Result<()> {
-        limits::KEYS.check(self.most())?;
+        limits::KEYS.check(self.count_at_most())?;
         if skew > Decimal::ZERO && self.source.repeats().is_none() {
-            let requests = limits::REQUESTS.check(self.most() * Self::SKEWED_REQUESTS_PER_KEY);
+            let requests = limits::REQUESTS.check(self.count_at_most() * Self::SKEWED_REQUESTS_PER_KEY);
             requests.map_err(|error| Error::Invalid(format!("skew makes ten requests a key, and {error}")))?;
         }
         let mut seen = HashSet::with_capacity(self.listed.len());

@@ -1,6 +1,6 @@
 //! Caps on the nodes' loads, and the walk past nodes that are full.
 
-use super::order::{EntryIndex, Order};
+use super::table::{EntryIndex, NodeTable};
 use crate::{
     scenario::{Decimal, Limit, NodeIndex},
     workload::Workload,
@@ -12,24 +12,24 @@ pub trait CapRule: Send + Sync {
     fn counts_requests(&self) -> bool;
 
     /// The nodes while they are all empty.
-    fn empty(&self, order: &Order, workload: &Workload) -> Box<dyn Capacity>;
+    fn new_capacity(&self, table: &NodeTable, workload: &Workload) -> Box<dyn Capacity>;
 }
 
 /// How full the nodes are, as keys or requests arrive one by one.
 pub trait Capacity: Send + Sync {
     /// Gives one arrival to the first node with room, from `start` on, and returns its entry.
     /// If every node is full, that is the entry past the end, which has no node.
-    fn admit(&mut self, order: &Order, start: EntryIndex) -> EntryIndex;
+    fn admit(&mut self, table: &NodeTable, start: EntryIndex) -> EntryIndex;
 
     /// Admits each of `entries` in turn, and puts where it ended in place of where it started.
-    fn admit_all(&mut self, order: &Order, entries: &mut [EntryIndex]) {
+    fn admit_all(&mut self, table: &NodeTable, entries: &mut [EntryIndex]) {
         for entry in entries {
-            *entry = self.admit(order, *entry);
+            *entry = self.admit(table, *entry);
         }
     }
 
     /// Where one more arrival would end, without admitting it.
-    fn next_arrival(&self, order: &Order, start: EntryIndex) -> EntryIndex;
+    fn next_arrival(&self, table: &NodeTable, start: EntryIndex) -> EntryIndex;
 
     /// The node's cap, as it stood for the last arrival.
     fn cap(&self, node: NodeIndex) -> u64;
@@ -49,7 +49,7 @@ impl CapRule for FixedCaps {
         matches!(self.limit, Limit::Requests(_))
     }
 
-    fn empty(&self, order: &Order, workload: &Workload) -> Box<dyn Capacity> {
+    fn new_capacity(&self, table: &NodeTable, workload: &Workload) -> Box<dyn Capacity> {
         let one = Decimal::ONE.billionths();
         let total: u128 = self.weights.iter().map(|weight| weight.billionths()).sum();
         // Whole numbers throughout: in floating point, 1.1 × 100 ÷ 10 rounds up to 12.
@@ -60,7 +60,7 @@ impl CapRule for FixedCaps {
         };
         let cap = |weight: &Decimal| (numerator * weight.billionths()).div_ceil(denominator) as u64;
         let caps: Vec<u64> = self.weights.iter().map(cap).collect();
-        let entries = order.len() as EntryIndex;
+        let entries = table.len() as EntryIndex;
         Box::new(FixedCapacity {
             loads: vec![0; caps.len()],
             nodes_with_room: caps.iter().filter(|&&cap| cap > 0).count(),
@@ -82,12 +82,12 @@ struct FixedCapacity {
 
 impl Capacity for FixedCapacity {
     #[inline]
-    fn admit(&mut self, order: &Order, start: EntryIndex) -> EntryIndex {
+    fn admit(&mut self, table: &NodeTable, start: EntryIndex) -> EntryIndex {
         let Self { loads, caps, nodes_with_room, skip } = self;
         if *nodes_with_room == 0 {
-            return order.len() as EntryIndex;
+            return table.len() as EntryIndex;
         }
-        let is_full = |entry| loads[order.owner(entry).get()] >= caps[order.owner(entry).get()];
+        let is_full = |entry| loads[table.owner(entry).get()] >= caps[table.owner(entry).get()];
         let mut entry = start;
         while is_full(entry) {
             let next = skip[entry as usize];
@@ -96,14 +96,14 @@ impl Capacity for FixedCapacity {
             }
             entry = skip[entry as usize];
         }
-        let node = order.owner(entry).get();
+        let node = table.owner(entry).get();
         loads[node] += 1;
         *nodes_with_room -= usize::from(loads[node] == caps[node]);
         entry
     }
 
-    fn next_arrival(&self, order: &Order, start: EntryIndex) -> EntryIndex {
-        self.clone().admit(order, start)
+    fn next_arrival(&self, table: &NodeTable, start: EntryIndex) -> EntryIndex {
+        self.clone().admit(table, start)
     }
 
     fn cap(&self, node: NodeIndex) -> u64 {

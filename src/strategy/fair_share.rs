@@ -29,10 +29,10 @@ pub fn fair_shares(scenario: &Scenario) -> Vec<f64> {
     }
     let copies_in = |group: &Group| group.nodes.min(scenario.replicas) as f64;
     let all_copies: f64 = groups.values().map(copies_in).sum();
-    let share = |(dc, weight): (&Option<&Name>, &Decimal)| {
+    let share = |(dc, weight): (Option<&Name>, &Decimal)| {
         groups
-            .get(dc)
+            .get(&dc)
             .map_or(0.0, |group| copies_in(group) / all_copies * (weight.billionths() as f64 / group.weight as f64))
     };
-    dcs.iter().zip(&weights).map(share).collect()
+    dcs.into_iter().zip(&weights).map(share).collect()
 }

@@ -1,4 +1,4 @@
-//! What the rest of the program calls, so that the real systems get their say without being named.
+//! Runs every strategy's `Storage` and `Pins` hooks, so that `edit` and `analysis` need not name a real system.
 
 use std::collections::HashSet;
 

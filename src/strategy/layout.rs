@@ -4,10 +4,10 @@ use std::sync::OnceLock;
 
 use super::{
     capacity::CapRule,
-    order::{EntryIndex, Order},
     points::Points,
     registry,
     rule::{Parts, Rule},
+    table::{EntryIndex, NodeTable},
     trace::{LookupStep, Observer, Trace},
 };
 use crate::{
@@ -51,7 +51,7 @@ pub struct Layout {
     pub hash: KeyHash,
     space: Space,
     pub(super) rule: Box<dyn Rule>,
-    pub(super) order: Order,
+    pub(super) table: NodeTable,
     pub(super) caps: Option<Box<dyn CapRule>>,
     node_count: usize,
     summary: OnceLock<ArcSummary>,
@@ -75,7 +75,7 @@ impl Layout {
             hash,
             space: hash.space(),
             rule,
-            order: Order::new(table, scenario, spec.copies_per_dc),
+            table: NodeTable::new(table, scenario, spec.copies_per_dc),
             caps,
             node_count: scenario.nodes.len(),
             summary: OnceLock::new(),
@@ -89,7 +89,7 @@ impl Layout {
 
     /// How many copies a placed key has: `replicas`, or fewer if there are too few nodes.
     pub fn copies(&self) -> usize {
-        self.order.copies
+        self.table.copies
     }
 
     /// Whether any node can take a key.
@@ -99,11 +99,11 @@ impl Layout {
 
     /// How many zones a key's copies are in.
     pub(crate) fn zones_per_key(&self) -> usize {
-        self.order.domains.spread
+        self.table.domains.distinct_zones
     }
 
     /// Whether nodes have caps, so that a key's place depends on the keys before it.
-    pub fn is_bounded(&self) -> bool {
+    pub fn has_caps(&self) -> bool {
         self.caps.is_some()
     }
 
@@ -118,12 +118,12 @@ impl Layout {
 
     /// How many entries the table that a lookup reads has: points, nodes, ranges or whatever the strategy keeps.
     pub fn table_size(&self) -> usize {
-        self.order.len()
+        self.table.len()
     }
 
     /// The node that `position` goes to while no node is full; `None` if it has none, or is off the ring.
     pub fn owner(&self, position: Position) -> Option<NodeIndex> {
-        (position <= self.space.last()).then(|| self.order.owner(self.rule.find(position, None)))?.placed()
+        (position <= self.space.last()).then(|| self.table.owner(self.rule.find(position, None)))?.placed()
     }
 
     /// Looks `position` up as if no node were full, and records how.
@@ -143,7 +143,7 @@ impl Layout {
         let ends = self.arc_ends()?;
         let mut from = *ends.last()?;
         let arc = move |to| {
-            let holders = self.order.holders(self.rule.find(to, None));
+            let holders = self.table.holders(self.rule.find(to, None));
             let holders = if holders[0] == NodeIndex::NONE { &[] } else { holders };
             RingArc { from: std::mem::replace(&mut from, to), to, holders }
         };
@@ -173,7 +173,7 @@ impl Layout {
             } else {
                 // The formulas take positions as endless, which those of a small ring are not.
                 let is_vast = self.space.size() >= Space::BITS_32.size();
-                let copy_shares = is_vast.then(|| self.rule.copy_shares(&self.order)).flatten();
+                let copy_shares = is_vast.then(|| self.rule.copy_shares(&self.table)).flatten();
                 ArcSummary { shares: None, copy_shares, homes: vec![None; self.node_count] }
             };
             if let Some(points) = self.points() {

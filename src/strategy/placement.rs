@@ -5,7 +5,7 @@ use std::{collections::HashSet, ops::Range};
 use super::{
     capacity::Capacity,
     layout::Layout,
-    order::EntryIndex,
+    table::EntryIndex,
     trace::{LookupStep, Trace},
 };
 use crate::{
@@ -50,8 +50,8 @@ impl<'a> Placement<'a> {
         mut follow: impl FnMut(KeyIndex, &[NodeIndex]),
     ) -> Result<Self> {
         let Some(caps) = &layout.caps else { return Ok(Self::uncapped(layout, workload)) };
-        let order = &layout.order;
-        let mut capacity = caps.empty(order, workload);
+        let table = &layout.table;
+        let mut capacity = caps.new_capacity(table, workload);
         let mut entries = workload.map_blocks(layout.hash, progress, |_, positions, entries| {
             layout.rule.find_all(positions, entries);
         })?;
@@ -60,18 +60,18 @@ impl<'a> Placement<'a> {
             let starts = entries.clone();
             let mut asked = vec![false; starts.len()];
             workload.requests.for_each(seed, progress, |key| {
-                let entry = capacity.admit(order, starts[key]);
+                let entry = capacity.admit(table, starts[key]);
                 if !std::mem::replace(&mut asked[key], true) {
                     entries[key] = entry;
                 }
-                follow(key, order.holders(entry));
+                follow(key, table.holders(entry));
             })?;
         } else {
             progress.begin(entries.len());
             for block in blocks(0..entries.len()) {
-                capacity.admit_all(order, &mut entries[block.clone()]);
+                capacity.admit_all(table, &mut entries[block.clone()]);
                 if caps.counts_requests() {
-                    block.for_each(|key| follow(key, order.holders(entries[key])));
+                    block.for_each(|key| follow(key, table.holders(entries[key])));
                 }
                 progress.advance(BLOCK)?;
             }
@@ -84,7 +84,7 @@ impl<'a> Placement<'a> {
         Self { layout, workload, capped: None }
     }
 
-    pub fn is_capped(&self) -> bool {
+    pub fn applies_caps(&self) -> bool {
         self.capped.is_some()
     }
 
@@ -94,7 +94,7 @@ impl<'a> Placement<'a> {
     }
 
     /// Each node's requests, if they were placed one by one and so do not follow their keys.
-    pub fn spread_requests(&self) -> Option<&[u64]> {
+    pub fn requests_per_node(&self) -> Option<&[u64]> {
         self.capped.as_ref().filter(|_| self.layout.caps_requests()).map(|capped| capped.capacity.loads())
     }
 
@@ -108,7 +108,7 @@ impl<'a> Placement<'a> {
     /// Places the keys from `first` on, whose positions `block` has. Without caps, `first` does not matter.
     pub fn place_hashed(&self, first: KeyIndex, block: &mut Block) {
         let Block { positions, entries, holders } = block;
-        let Layout { rule, order, .. } = self.layout;
+        let Layout { rule, table, .. } = self.layout;
         let entries = if let Some(capped) = &self.capped {
             &capped.entries[first..first + positions.len()]
         } else {
@@ -116,14 +116,14 @@ impl<'a> Placement<'a> {
             rule.find_all(positions, entries);
             entries
         };
-        holders.resize(positions.len() * order.copies, NodeIndex::NONE);
-        if order.copies == 1 {
+        holders.resize(positions.len() * table.copies, NodeIndex::NONE);
+        if table.copies == 1 {
             for (owner, &entry) in holders.iter_mut().zip(entries) {
-                *owner = order.owner(entry);
+                *owner = table.owner(entry);
             }
         } else {
-            for ((row, &entry), &position) in holders.chunks_exact_mut(order.copies).zip(entries).zip(&*positions) {
-                rule.copies(position, entry, order, row);
+            for ((row, &entry), &position) in holders.chunks_exact_mut(table.copies).zip(entries).zip(&*positions) {
+                rule.copies(position, entry, table, row);
             }
         }
     }
@@ -131,31 +131,31 @@ impl<'a> Placement<'a> {
     /// Looks up `key` at `position` and records how. With no `key`, it is a newcomer that arrives after all others.
     /// Returns its nodes, owner first; none if it is unplaced.
     pub fn trace(&self, key: Option<KeyIndex>, position: Position, trace: &mut Trace) -> Vec<NodeIndex> {
-        let Layout { rule, order, .. } = self.layout;
+        let Layout { rule, table, .. } = self.layout;
         let mut entry = self.layout.trace(position, trace);
         if let Some(Capped { entries, capacity }) = &self.capped {
             let start = entry;
-            entry = key.map_or_else(|| capacity.next_arrival(order, start), |key| entries[key]);
+            entry = key.map_or_else(|| capacity.next_arrival(table, start), |key| entries[key]);
             self.trace_spill(start, entry, trace);
         }
-        if order.owner(entry) == NodeIndex::NONE {
+        if table.owner(entry) == NodeIndex::NONE {
             return Vec::new();
         }
-        let mut holders = vec![NodeIndex::NONE; order.copies];
-        rule.copies(position, entry, order, &mut holders);
+        let mut holders = vec![NodeIndex::NONE; table.copies];
+        rule.copies(position, entry, table, &mut holders);
         holders
     }
 
     /// Every entry between where a key started and where it ended was full when it arrived.
     fn trace_spill(&self, start: EntryIndex, end: EntryIndex, trace: &mut Trace) {
-        let order = &self.layout.order;
+        let table = &self.layout.table;
         let Some(points) = self.layout.points().filter(|_| start != end) else { return };
-        if order.owner(end) == NodeIndex::NONE {
+        if table.owner(end) == NodeIndex::NONE {
             return trace.note(0, LookupStep::AllFull);
         }
-        let passed = (end as usize + order.len() - start as usize) % order.len();
+        let passed = (end as usize + table.len() - start as usize) % table.len();
         let mut seen = HashSet::new();
-        let owners = (start as usize..).take(passed).map(|entry| order.owner((entry % order.len()) as EntryIndex));
+        let owners = (start as usize..).take(passed).map(|entry| table.owner((entry % table.len()) as EntryIndex));
         let with_cap = |node| (node, self.cap(node).filter(|_| !self.layout.caps_requests()));
         let full = owners.filter(|&node| seen.insert(node)).map(with_cap).collect();
         let (from, to) = (points.get(start as usize), points.get(end as usize));

@@ -1,9 +1,9 @@
 //! The rule of the strategies that give each node whole ranges of the ring.
 
 use super::{
-    order::EntryIndex,
     rule::{Parts, Rule},
     search::Search,
+    table::EntryIndex,
     trace::{LookupStep, Observer},
 };
 use crate::scenario::{NodeIndex, Position, Space};

@@ -1,18 +1,18 @@
 //! The list of strategies, and the questions about a scenario that its strategy's `Spec` answers.
 
 use super::{
-    order::Domains,
     rules::{jump, maglev, modulo, multi_probe, range, rendezvous, ring},
     spec::Spec,
     storage::Storage,
     systems::{cassandra, haproxy, memcached, nginx, redis},
+    table::Domains,
 };
 use crate::{
     scenario::{Result, Scenario, Strategy, limits},
     workload::KeyHash,
 };
 
-/// The table of strategies.
+/// The `Spec` of `strategy`.
 pub fn of(strategy: Strategy) -> &'static Spec {
     match strategy {
         Strategy::Modulo => &modulo::SPEC,
@@ -47,7 +47,7 @@ pub fn check(scenario: &Scenario) -> Result<()> {
     limits::POINTS.check(entries)?;
     let copies = wanted_copies(scenario).min(scenario.nodes.len() as u64);
     limits::POINT_COPIES.check(entries * copies)?;
-    limits::KEY_COPIES.check(scenario.keys.most() * copies)
+    limits::KEY_COPIES.check(scenario.keys.count_at_most() * copies)
 }
 
 /// How many copies of each key `scenario` asks for, over all its datacenters.
@@ -66,6 +66,6 @@ pub fn hash_of(scenario: &Scenario) -> KeyHash {
 }
 
 /// Whether `scenario` has several datacenters, each with a full set of copies.
-pub fn keeps_copies_apart(scenario: &Scenario) -> bool {
+pub fn replicates_per_dc(scenario: &Scenario) -> bool {
     of(scenario.strategy).copies_per_dc && scenario.has_several_dcs()
 }

@@ -2,8 +2,8 @@
 
 use super::{
     capacity::CapRule,
-    order::{EntryIndex, Order},
     points::Points,
+    table::{EntryIndex, NodeTable},
     trace::Observer,
 };
 use crate::scenario::{NodeIndex, Position, Scenario};
@@ -20,13 +20,13 @@ pub trait Rule: Send + Sync {
         }
     }
 
-    /// Fills `holders` for a key that landed at `entry`, for a rule that ranks nodes anew for each key.
-    fn copies(&self, _position: Position, entry: EntryIndex, order: &Order, holders: &mut [NodeIndex]) {
-        holders.copy_from_slice(order.holders(entry));
+    /// Fills `holders` for a key that landed at `entry`. Override it if nodes are ranked anew for each key.
+    fn copies(&self, _position: Position, entry: EntryIndex, table: &NodeTable, holders: &mut [NodeIndex]) {
+        holders.copy_from_slice(table.holders(entry));
     }
 
     /// For a rule without arcs: each node's part of all copies if there were endless keys, where that is known.
-    fn copy_shares(&self, _order: &Order) -> Option<Vec<f64>> {
+    fn copy_shares(&self, _order: &NodeTable) -> Option<Vec<f64>> {
         None
     }
 

@@ -18,7 +18,7 @@ pub struct Spec {
     pub(super) fair_weights: fn(&Scenario) -> Vec<Decimal>,
     pub heeds_vnodes: bool,
     pub heeds_table: bool,
-    pub caps: Caps,
+    pub caps: LimitKinds,
     /// Whether another seed gives another placement.
     pub heeds_seed: bool,
     /// Whether the real system picks a new node's points by chance, so that ours are only one of its possible draws.
@@ -43,7 +43,8 @@ pub struct Spec {
 }
 
 impl Spec {
-    /// What a strategy does not say otherwise.
+    /// Defaults, for `..Spec::PLAIN`. Always set `how`, `when`, `used_by` and `build`. A real system also needs its own
+    /// `hash`, `table_size` and `heeds_seed`.
     pub(super) const PLAIN: Self = Self {
         how: "",
         when: "",
@@ -54,7 +55,7 @@ impl Spec {
         },
         heeds_vnodes: false,
         heeds_table: false,
-        caps: Caps::None,
+        caps: LimitKinds::None,
         heeds_seed: true,
         draws_points: false,
         heeds_pins: false,
@@ -70,13 +71,13 @@ impl Spec {
     };
 
     pub fn heeds_limit(&self) -> bool {
-        self.caps != Caps::None
+        self.caps != LimitKinds::None
     }
 }
 
 /// Which limits a strategy obeys.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Caps {
+pub enum LimitKinds {
     None,
     KeysOrRequests,
     RequestsOnly,

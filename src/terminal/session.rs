@@ -107,7 +107,7 @@ impl Session {
                 Some(wake_at) => self.messages.recv_timeout(wake_at.saturating_duration_since(Instant::now())),
                 None => self.messages.recv().map_err(|_| RecvTimeoutError::Disconnected),
             };
-            // A tick has nothing to wait for.
+            // After a timeout the change is backdated, so that the next frame is drawn at once.
             changed_at.get_or_insert(if first.is_ok() { Instant::now() } else { self.started });
             self.explorer.tick(self.started.elapsed(), self.worker.progress());
             for message in first.into_iter().chain(self.messages.try_iter()).collect::<Vec<_>>() {

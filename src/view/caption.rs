@@ -178,15 +178,15 @@ impl Writer<'_> {
             View::Explore | View::Flows => {}
         }
         let about = &measured.sequence.start.about;
-        match (measured.sequence.edits.last(), outcome.summary.cure()) {
+        match (measured.sequence.edits.last(), outcome.summary.suggested_strategy()) {
             (None, _) if !about.is_empty() && caption.lesson.is_none() => {
                 self.authored(&printable(about), Style::new());
             }
             (Some(last), _) if let Some(cascade) = &last.cascade => {
                 self.sentence(&wording::edits::describe_cascade(cascade), Style::new());
             }
-            (_, Some(cure)) => {
-                let advice = format!("{} to make it count.", way_to(cure));
+            (_, Some(suggestion)) => {
+                let advice = format!("{} to make it count.", way_to(suggestion));
                 self.sentence(&wording::describe_change(outcome).followed_by(&advice), Style::new());
             }
             _ => self.sentence(&wording::describe_change(outcome), Style::new()),

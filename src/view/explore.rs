@@ -40,7 +40,7 @@ impl Explore<'_> {
         let ring = Ring {
             outcome,
             selected: focus.selected_row(measurement),
-            is_on_change: focus.is_on_change,
+            highlights_moves: focus.highlights_moves,
             lookup: focus.query.as_ref().and_then(|query| Some((query, self.figures.lookup(query)?.ok()?))),
             zoom: focus.zoom,
             flight: self.playback.flight(),

@@ -19,7 +19,7 @@ use crate::{
         answers::Answers,
         figures::Measured,
         focus::Focus,
-        tasks::{ListMovedKeys, MeasureStep, StepFigures},
+        tasks::{EditFigures, ListMovedKeys, MeasureEdit},
     },
     wording::{
         self,
@@ -76,8 +76,8 @@ impl Flows<'_> {
         let list = painter.heading(area, "History", &["moved fullest".into()]);
         let cursor = history.present().saturating_sub(self.focus.steps_back);
         for (step, row) in text::window(history.present() + 1, cursor, list.height.into()).zip(0..) {
-            let figures = match self.answers.output(&history.edit_before(step), &MeasureStep(step)) {
-                Some(StepFigures { gist, peak }) => {
+            let figures = match self.answers.output(&history.edit_before(step), &MeasureEdit(step)) {
+                Some(EditFigures { gist, peak }) => {
                     // The heading says "moved", so any other verb is spelt out.
                     let share = match gist {
                         None => String::new(),

@@ -72,7 +72,7 @@ pub fn draw(painter: &mut Painter, area: Rect, measurement: &Measurement, moveme
     let mut cells = vec![vec![0u64; columns]; rows];
     for flow in flows {
         cells[row_of[flow.from().map_or(count, RowIndex::get)]][column_of[flow.to().map_or(count, RowIndex::get)]] +=
-            flow.keys();
+            flow.copies();
     }
     let hottest = cells.iter().flatten().copied().max().unwrap_or(0);
     let style_of = |group: &[Option<RowIndex>]| {

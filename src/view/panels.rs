@@ -119,7 +119,7 @@ fn flow_list(
     width: u16,
 ) -> Panel {
     let listed = &flows[..flows.len().min(MOST_FLOWS)];
-    let largest = listed.first().map_or(1, |flow| flow.keys());
+    let largest = listed.first().map_or(1, |flow| flow.copies());
     let count_width = grouped(largest).len() + 1;
     let most_for_a_name = usize::from(width).saturating_sub(count_width + 9) / 2;
     let [from_width, to_width] = [Flow::from, Flow::to].map(|end| {
@@ -133,12 +133,12 @@ fn flow_list(
             palette.row_name(measurement, flow.to(), to_width),
             " ".into(),
         ];
-        let bar = Bar::of(part(flow.keys(), largest)).spans(
+        let bar = Bar::of(part(flow.copies(), largest)).spans(
             bar_width,
             palette.row_hue(measurement, flow.from().or(flow.to())),
             palette.theme,
         );
-        Line::from([ends, bar, vec![pad_left(&grouped(flow.keys()), count_width).into()]].concat())
+        Line::from([ends, bar, vec![pad_left(&grouped(flow.copies()), count_width).into()]].concat())
     };
     let panel = Panel::new(title, notes, listed.iter().map(line).collect());
     Panel { least: panel.least.min(2), total: flows.len(), ..panel }

@@ -1,6 +1,6 @@
 //! The difference between two scenarios in a few words, such as "added fir".
 
-use super::numbers::{counted, grouped, nodes};
+use super::numbers::{counted, grouped, listed};
 use crate::{
     analysis::{Difference, NodeChange, SettingChange},
     scenario::Name,
@@ -40,7 +40,7 @@ pub fn headlines(difference: &Difference, short_name: impl Fn(&Name) -> String) 
 fn node_clauses(difference: &Difference, name: impl Fn(&Name) -> String) -> Vec<String> {
     let clause = |alike: &[(NodeChange, Name)]| {
         let names: Vec<String> = alike.iter().map(|(_, node)| name(node)).collect();
-        format!("{} {}", verb(alike[0].0), nodes(&names))
+        format!("{} {}", verb(alike[0].0), listed(&names))
     };
     difference.nodes.chunk_by(|a, b| a.0 == b.0).map(clause).collect()
 }

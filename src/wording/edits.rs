@@ -1,7 +1,7 @@
 //! Edits and cascades in words.
 
 use super::{
-    numbers::{agree, counted, nodes},
+    numbers::{agree, counted, listed},
     sentence::{Sentence, marked},
 };
 use crate::{
@@ -48,5 +48,5 @@ pub fn describe_cascade(cascade: &Cascade) -> Sentence {
 }
 
 fn list(names: &[Name]) -> String {
-    nodes(&names.iter().map(marked).collect::<Vec<_>>())
+    listed(&names.iter().map(marked).collect::<Vec<_>>())
 }

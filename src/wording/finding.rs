@@ -1,6 +1,6 @@
 //! Findings as sentences.
 
-use super::numbers::{agree, capitalised, counted, grouped, nodes, percent, times};
+use super::numbers::{agree, capitalised, counted, grouped, listed, percent, times};
 use crate::{
     analysis::{
         chance::KeyLuck,
@@ -141,7 +141,7 @@ fn describe_remark(remark: &Remark) -> String {
             "This assumes auto-eject: without it, a dead server keeps its keys and they fail.".into()
         }
         Remark::ZeroWeightCountsAsOne(names) => {
-            format!("libmemcached reads a weight of 0 as 1, so it does not drain {}.", nodes(names))
+            format!("libmemcached reads a weight of 0 as 1, so it does not drain {}.", listed(names))
         }
         Remark::TookOver(takeovers) => match &takeovers[..] {
             [(failed, successor)] => format!("{successor} was {failed}'s replica and already held its data."),
@@ -153,7 +153,7 @@ fn describe_remark(remark: &Remark) -> String {
         Remark::NoTakeover(names) => {
             format!(
                 "No replica took over from {}, so {} slots.",
-                nodes(names),
+                listed(names),
                 agree(names.len() as u64, "it keeps its", "they keep their")
             )
         }

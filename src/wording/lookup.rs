@@ -5,7 +5,7 @@ use crate::{
     analysis::{Lookup, Query},
     scenario::{NodeIndex, Position, Scenario, Space, systems::haproxy::HashType},
     strategy::{Layout, LookupStep, Point},
-    workload::KeyHash,
+    workload::{KeyHash, hash::hash_tag},
 };
 
 const MOST_SCORES_NAMED: usize = 3;
@@ -54,7 +54,7 @@ fn describe_hash(hash: KeyHash, key: &str) -> String {
             let whole = KeyHash::Xxh3 { seed, space: Space::FULL }.of(key).0;
             format!("XXH3 gives {whole}; mod {} is {number}", space.size())
         }
-        KeyHash::RedisSlot if hash.uses_tag_of(key) => {
+        KeyHash::RedisSlot if hash_tag(key).len() < key.len() => {
             format!("CRC-16 of the tag in braces, mod 16384, gives {number}")
         }
         KeyHash::RedisSlot => format!("CRC-16 mod 16384 gives {number}"),

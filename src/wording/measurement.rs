@@ -60,7 +60,7 @@ pub fn census(measurement: &Measurement) -> Vec<String> {
         Some(counted(nodes as u64, "node")),
         points.map(|points| counted(points as u64, "point")),
         measurement.has_copies().then(|| counted(layout.copies() as u64, "copy")),
-        layout.is_bounded().then(|| format!("limit {}", measurement.scenario().limit)),
+        layout.has_caps().then(|| format!("limit {}", measurement.scenario().limit)),
     ];
     parts.into_iter().flatten().collect()
 }

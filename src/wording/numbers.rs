@@ -1,6 +1,7 @@
 //! Numbers and lists as they are written.
 
 use crate::analysis::rounding;
+
 pub(crate) use crate::scenario::grouped;
 
 /// `0.221` as `22.1%`. Only none shows as 0%, and only all as 100%.
@@ -42,7 +43,7 @@ pub fn agree<'a>(count: u64, one: &'a str, many: &'a str) -> &'a str {
 }
 
 /// `a`, `a and b`, `a, b and c`; more than that as `7 nodes`.
-pub fn nodes(names: &[impl std::fmt::Display]) -> String {
+pub fn listed(names: &[impl std::fmt::Display]) -> String {
     match names {
         [only] => only.to_string(),
         [first, second] => format!("{first} and {second}"),

@@ -2,7 +2,7 @@
 
 use super::{
     measurement::{copies, superlative},
-    numbers::{agree, counted, grouped, nodes, percent, times},
+    numbers::{agree, counted, grouped, listed, percent, times},
     sentence::{Sentence, marked},
 };
 use crate::{
@@ -55,7 +55,7 @@ pub fn describe_change(outcome: &Outcome) -> Sentence {
         Summary::OneNode(exchange) => describe_exchange(exchange, measurement, &moved),
         Summary::SomeNodes(names) => {
             let names: Vec<String> = names.iter().map(marked).collect();
-            format!("{moved} moved ({share}), all to or from {}. {}", nodes(&names), peak())
+            format!("{moved} moved ({share}), all to or from {}. {}", listed(&names), peak())
         }
         Summary::StrategySwitched => {
             format!("Going from {} to {} moved {moved} ({share}). {}", before.strategy, after.strategy, peak())
@@ -86,7 +86,7 @@ fn describe_failure(takers: &[RowIndex], measurement: &Measurement, movement: &M
         [only] => format!("{} alone", marked(&measurement.rows[*only].name)),
         _ if takers.len() == live && live > 3 => format!("All {live} live nodes"),
         _ if takers.len() > 3 => format!("{} of the {live} live nodes", takers.len()),
-        _ => nodes(&takers.iter().map(|&row| marked(&measurement.rows[row].name)).collect::<Vec<_>>()),
+        _ => listed(&takers.iter().map(|&row| marked(&measurement.rows[row].name)).collect::<Vec<_>>()),
     };
     let what = match (movement.transferred, movement.lost) {
         (0, 0) => "took over, and needed no new copies".into(),
@@ -119,7 +119,7 @@ fn describe_loads(outcome: &Outcome) -> String {
     let measurement = &outcome.measurement;
     let Some((fullest, peak)) = measurement.fullest(Metric::Copies) else { return String::new() };
     let ring_share = measurement.row_named(fullest.name.as_str()).and_then(|row| measurement.ring_share(row));
-    let walked: u64 = outcome.spills.iter().filter(|flow| flow.to().is_some()).map(|flow| flow.keys()).sum();
+    let walked: u64 = outcome.spills.iter().filter(|flow| flow.to().is_some()).map(|flow| flow.copies()).sum();
     let reason = match ring_share {
         _ if walked > 0 => format!("; {} found a node full and walked on", counted(walked, "key")),
         Some(share) if !measurement.has_copies() => format!("; it owns {} of the ring", percent(share)),
@@ -174,5 +174,5 @@ fn partners(rows: &[RowIndex], others: usize, measurement: &Measurement) -> Stri
     if rows.len() == others && others > 2 {
         return format!("all {others} others");
     }
-    nodes(&rows.iter().map(|&row| marked(&measurement.rows[row].name)).collect::<Vec<_>>())
+    listed(&rows.iter().map(|&row| marked(&measurement.rows[row].name)).collect::<Vec<_>>())
 }

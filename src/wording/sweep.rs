@@ -39,14 +39,14 @@ pub fn keys(plan: &Plan, results: &[Percentiles]) -> String {
     if results.iter().any(|result| result.counted_p90.is_some()) {
         "endless keys".into()
     } else {
-        counted(plan.scenario.keys.most(), "key")
+        counted(plan.scenario.keys.count_at_most(), "key")
     }
 }
 
 /// A further sentence, where the scene's own keys would miss the goal that the layout meets.
 fn luck_of_the_keys(plan: &Plan, at: Percentiles, setting: &str, tolerance: f64) -> String {
     let Some(peak) = at.counted_p90.filter(|&peak| peak > 1.005 + tolerance) else { return String::new() };
-    let keys = counted(plan.scenario.keys.most(), "key");
+    let keys = counted(plan.scenario.keys.count_at_most(), "key");
     format!(" That is with endless keys; with only these {keys}, chance makes it {} at {setting}.", times(Some(peak)))
 }
 
@@ -78,7 +78,7 @@ pub fn verdict(plan: &Plan, results: &[Percentiles], tolerance: f64) -> String {
             }
         }
         Some(Verdict::TooFewKeys { peak }) => {
-            let (keys, peak) = (counted(plan.scenario.keys.most(), "key"), times(Some(peak)));
+            let (keys, peak) = (counted(plan.scenario.keys.count_at_most(), "key"), times(Some(peak)));
             format!("No number of vnodes tried keeps {goal}: with only {keys}, chance alone gives {peak}.")
         }
         Some(Verdict::Missed { best }) => {

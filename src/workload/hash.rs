@@ -84,11 +84,6 @@ impl KeyHash {
             Self::Haproxy(hash_type) => each(keys, out, |key| haproxy(hash_type, key).into()),
         }
     }
-
-    /// Whether only a part of `key` is hashed, because it has a tag in braces.
-    pub(crate) fn uses_tag_of(self, key: &[u8]) -> bool {
-        self == Self::RedisSlot && hash_tag(key).len() < key.len()
-    }
 }
 
 /// Scrambles 64 bits one to one: the last step of MurmurHash3.
@@ -100,7 +95,7 @@ pub fn scramble(mut bits: u64) -> u64 {
 }
 
 /// What Redis hashes: the text between the first `{` and the next `}`, if there is any; else the whole key.
-fn hash_tag(key: &[u8]) -> &[u8] {
+pub fn hash_tag(key: &[u8]) -> &[u8] {
     let tag = || {
         let rest = &key[key.iter().position(|&byte| byte == b'{')? + 1..];
         Some(&rest[..rest.iter().position(|&byte| byte == b'}')?])

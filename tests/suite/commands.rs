@@ -87,7 +87,7 @@ fn several_edits_are_one_movement_and_steps_split_it() {
 fn compare_measures_each_strategy_against_its_own_placement() {
     let scene = "--nodes 6 --zones 3 --replicas 2 --keys 3000 --do 'weight node-1 2' --do add";
     let compared = json(&format!("compare {scene}"));
-    assert_eq!(compared.as_array().unwrap().len(), 15);
+    assert_eq!(compared.as_array().unwrap().len(), ringlab::scenario::Strategy::ALL.len());
     for found in compared.as_array().unwrap() {
         let alone = report(&format!("{scene} --strategy {}", found["strategy"].as_str().unwrap()));
         assert_eq!((&found["nodes"], &found["movement"]), (&alone["nodes"], &alone["movement"]));

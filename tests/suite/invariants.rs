@@ -40,8 +40,9 @@ fn figures_add_up(change: &Change, lab: &mut Lab) {
     let movement = measured.movement.as_ref().unwrap();
     let mut dropped = 0;
     for (index, row) in measured.rows.indices().zip(measured.rows.iter()) {
-        let taken: u64 = movement.flows.iter().filter(|flow| flow.to() == Some(index)).map(|flow| flow.keys()).sum();
-        let given: u64 = movement.flows.iter().filter(|flow| flow.from() == Some(index)).map(|flow| flow.keys()).sum();
+        let taken: u64 = movement.flows.iter().filter(|flow| flow.to() == Some(index)).map(|flow| flow.copies()).sum();
+        let given: u64 =
+            movement.flows.iter().filter(|flow| flow.from() == Some(index)).map(|flow| flow.copies()).sum();
         dropped += (row.before.copies + taken).checked_sub(row.now.copies + given).unwrap();
     }
     assert_eq!(dropped, movement.dropped);

@@ -70,7 +70,7 @@ fn cap(scenario: &Scenario, node: &Node) -> u64 {
         _ if !matches!(scenario.strategy, Rule::Bounded | Rule::BoundedVnodes) => u64::MAX,
         Limit::Keys(keys) => (keys * halves(node)).div_ceil(2),
         Limit::Factor(factor) | Limit::Requests(factor) => {
-            ((factor.get() * 100.0).round() as u64 * scenario.keys.most() * halves(node)).div_ceil(100 * total)
+            ((factor.get() * 100.0).round() as u64 * scenario.keys.count_at_most() * halves(node)).div_ceil(100 * total)
         }
     }
 }
@@ -94,7 +94,7 @@ fn model(scenario: &Scenario) -> Vec<Vec<String>> {
         }
         holders.iter().map(|node| node.name.as_str().to_owned()).collect()
     };
-    (0..scenario.keys.most()).map(place).collect()
+    (0..scenario.keys.count_at_most()).map(place).collect()
 }
 
 proptest! {

@@ -171,7 +171,7 @@ fn any_history() -> impl Strategy<Value = Vec<Arc<Scenario>>> {
             let mut start = Scenario::clone(&start);
             for index in (0..start.nodes.len()).step_by(2) {
                 let replicas = ["r", "s"].map(|prefix| Name::new(&format!("{prefix}{index}")).unwrap());
-                start.nodes[index].stored.redis.replicas = if has_replicas { replicas.into() } else { Vec::new() };
+                start.nodes[index].stored.redis.standbys = if has_replicas { replicas.into() } else { Vec::new() };
                 start.nodes[index].dc = has_dcs.then(|| Name::new("far").unwrap());
             }
             let mut scenarios = vec![Arc::new(start)];
@@ -206,7 +206,7 @@ proptest! {
 
         let name = |row: Option<RowIndex>| row.map(|row| measured.rows[row].name.as_str().to_owned());
         let counts = Counts {
-            flows: movement.flows.iter().map(|flow| ([flow.from(), flow.to()].map(name), flow.keys())).collect(),
+            flows: movement.flows.iter().map(|flow| ([flow.from(), flow.to()].map(name), flow.copies())).collect(),
             transferred: movement.transferred,
             dropped: movement.dropped,
             requests_moved: movement.requests_moved,

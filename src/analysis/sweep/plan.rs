@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::{
     analysis::{change::Change, lab::Lab, measurement::Metric},
     scenario::{Decimal, Error, Limit, Name, Node, Result, Scenario, Strategy, limits},
-    strategy::{self, Caps, hooks},
+    strategy::{self, LimitKinds, hooks},
 };
 
 /// The setting that a sweep varies.
@@ -104,7 +104,7 @@ impl Plan {
 
     /// Sweeps `values`, or else the usual ones that stay within the limits.
     pub fn new(scene: &Scenario, axis: Axis, figure: SweepFigure, values: &[Decimal]) -> Result<Self> {
-        if scene.live().next().is_none() || scene.keys.most() == 0 {
+        if scene.live().next().is_none() || scene.keys.count_at_most() == 0 {
             return Err(Error::Invalid("a sweep needs a live node and some keys".into()));
         }
         let scenario = swept_scenario(scene, axis);
@@ -176,7 +176,7 @@ fn swept_scenario(scene: &Scenario, axis: Axis) -> Scenario {
     let mut scenario = Scenario { strategy: axis.heeded_by(scene.strategy), ..scene.clone() };
     // A sweep is about the luck of the draw, so nothing stays where it was put.
     scenario.nodes = scene.live().map(|(_, node)| hooks::unpinned(node)).collect();
-    let caps_only_requests = strategy::of(scenario.strategy).caps == Caps::RequestsOnly;
+    let caps_only_requests = strategy::of(scenario.strategy).caps == LimitKinds::RequestsOnly;
     if axis == Axis::Limit && caps_only_requests && !matches!(scene.limit, Limit::Requests(_)) {
         scenario.limit = Limit::Requests(Decimal::ONE);
     }
@@ -220,7 +220,7 @@ impl Plan {
         lab.workload(&self.scenario);
         let run = |seed| self.run_seed(seed, &mut lab.clone());
         // Many keys keep every core busy by themselves, and each seed in progress holds a sorted copy of their positions.
-        if self.scenario.keys.most() > 1 << 20 {
+        if self.scenario.keys.count_at_most() > 1 << 20 {
             seeds.map(run).collect()
         } else {
             seeds.into_par_iter().map(run).collect()

@@ -65,7 +65,7 @@ pub enum Verdict {
 impl Plan {
     /// What theory expects at `value`, where there is a formula for it.
     fn expected(&self, value: f64) -> Option<f64> {
-        // Cutting a mixed cluster down can leave equal nodes, but a curve should not begin and break off.
+        // The whole cluster must be of equal nodes. If only its first few were, there would be only part of a curve.
         let variant = self.variant(value, 0).ok().filter(|_| theory::is_textbook(&self.scenario))?;
         let caps_requests = self.has_caps() && matches!(variant.limit, Limit::Requests(_));
         match self.figure {
@@ -124,7 +124,7 @@ impl Plan {
             let present = results.iter().copied().find(|result| Some(result.value) == self.present);
             return Some(Verdict::Reached { at: *answer, present });
         }
-        let (nodes, keys) = (self.scenario.nodes.len() as u64, self.scenario.keys.most());
+        let (nodes, keys) = (self.scenario.nodes.len() as u64, self.scenario.keys.count_at_most());
         let peak = theory::peak_by_chance(nodes, keys, self.scenario.replicas as usize);
         match last.counted_p90 {
             None if self.axis == Axis::Vnodes && peak > 1.0 + tolerance / 2.0 => Some(Verdict::TooFewKeys { peak }),

@@ -112,7 +112,7 @@ impl Serialize for Flows<'_> {
         serializer.collect_seq(self.1.iter().map(|flow| Named {
             from: name(flow.from()),
             to: name(flow.to()),
-            keys: flow.keys(),
+            keys: flow.copies(),
         }))
     }
 }

@@ -84,8 +84,11 @@ pub fn write(out: &mut dyn Write, outcome: &Outcome, record: &Record) -> Result 
             writeln!(out, "({}, {}]\t{}", range.from, range.to, printable(&nodes))?;
         }
     }
-    let cure = outcome.summary.cure().map_or(String::new(), |cure| format!(" Try --strategy {cure}."));
-    paragraph(out, &format!("\n{}{cure}", wording::describe_change(outcome)))?;
+    let suggestion = outcome
+        .summary
+        .suggested_strategy()
+        .map_or(String::new(), |suggestion| format!(" Try --strategy {suggestion}."));
+    paragraph(out, &format!("\n{}{suggestion}", wording::describe_change(outcome)))?;
     record.warnings.iter().try_for_each(|warning| paragraph(out, warning))
 }
 
@@ -143,7 +146,7 @@ fn flows(out: &mut dyn Write, measurement: &Measurement, movement: &Movement) ->
             format!("  {}", wording::giver(measurement, flow.from())),
             "→".into(),
             wording::holder(measurement, flow.to()),
-            grouped(flow.keys()),
+            grouped(flow.copies()),
         ]
     });
     table(out, &[Left; 3], &rows.collect::<Vec<_>>())?;

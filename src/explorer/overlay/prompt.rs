@@ -50,8 +50,8 @@ impl Prompt {
     }
 
     /// Negative is further back.
-    pub fn recall(&mut self, recall: &PromptHistory, by: isize) {
-        let own = recall.0.iter().rev().filter(|(kind, _)| *kind == self.kind).map(|(_, line)| line.as_str());
+    pub fn recall(&mut self, history: &PromptHistory, by: isize) {
+        let own = history.0.iter().rev().filter(|(kind, _)| *kind == self.kind).map(|(_, line)| line.as_str());
         let lines: Vec<&str> = std::iter::once("").chain(own).collect();
         let lines_back = stepped(self.lines_back, -by, lines.len());
         if lines_back != self.lines_back {

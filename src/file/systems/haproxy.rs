@@ -80,7 +80,7 @@ struct Settings<'a> {
 pub(super) fn read(text: &Text, pool: Option<&str>) -> Result<Scenario> {
     let (name, section) = text.choose_pool(pools(text)?, pool, "backend")?;
     let lineage: Vec<&Section> = section.lineage().collect();
-    let (mut settings, mut nodes) = (Settings::default(), Listing::new(text));
+    let (mut settings, mut listing) = (Settings::default(), Listing::new(text));
     let mut template = Node::new(Name::new("default-server")?);
     for line in lineage.iter().rev().flat_map(|section| section.condition.iter().chain(&section.lines)) {
         let refuse = |setting: &str, why: &str| Err(text.not_modelled(line, setting, why));
@@ -90,7 +90,7 @@ pub(super) fn read(text: &Text, pool: Option<&str>) -> Result<Scenario> {
             ["hash-balance-factor", factor, ..] => settings.balance_factor = Some(factor),
             ["default-server", ref options @ ..] => apply_options(text, options, &mut template)?,
             ["server", name, _address, ref options @ ..] => {
-                let node = nodes.add(name)?;
+                let node = listing.add(name)?;
                 (node.weight, node.down) = (template.weight, template.down);
                 apply_options(text, options, node)?;
             }
@@ -113,7 +113,7 @@ pub(super) fn read(text: &Text, pool: Option<&str>) -> Result<Scenario> {
     }
     let hash_type = hash_type(text, section.heading, &settings)?;
     let factor = balance_factor(text, settings.balance_factor)?;
-    nodes.finish(|defaults| Scenario {
+    listing.finish(|defaults| Scenario {
         title: format!("HAProxy backend {name}"),
         strategy: Strategy::Haproxy,
         stored: StoredSettings { haproxy: hash_type },

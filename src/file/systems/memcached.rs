@@ -7,11 +7,11 @@ use crate::{
 };
 
 pub(super) fn read(text: &Text) -> Result<Scenario> {
-    let mut nodes = Listing::new(text);
+    let mut listing = Listing::new(text);
     for line in text.statements() {
         let malformed = |part| text.fault_in(part, "expected host:port, and perhaps a weight after a space");
         let mut words = line.split_whitespace();
-        let node = nodes.add(words.next().unwrap_or(line))?;
+        let node = listing.add(words.next().unwrap_or(line))?;
         let (host, port) = node.name.host_and_port();
         let is_ipv6 = host.starts_with('[') && host.ends_with(']');
         let is_host = is_ipv6 || (!host.is_empty() && host.chars().all(|c| c.is_alphanumeric() || "._-".contains(c)));
@@ -27,5 +27,5 @@ pub(super) fn read(text: &Text) -> Result<Scenario> {
             return Err(malformed(extra));
         }
     }
-    nodes.finish(|defaults| Scenario { title: "Memcached pool".into(), strategy: Strategy::Memcached, ..defaults })
+    listing.finish(|defaults| Scenario { title: "Memcached pool".into(), strategy: Strategy::Memcached, ..defaults })
 }

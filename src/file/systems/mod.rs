@@ -12,7 +12,7 @@ mod redis;
 use super::{Result, Text};
 use crate::{
     scenario::{Scenario, Strategy},
-    wording::numbers::nodes,
+    wording::numbers::listed,
 };
 
 /// A real system whose own text can be read.
@@ -104,7 +104,7 @@ impl SystemOptions {
         let reader = &READERS[self.system.0];
         if self.pool.is_some() && !reader.has_pools {
             let with_pools: Vec<_> = READERS.iter().filter(|it| it.has_pools).map(|it| it.strategy).collect();
-            return Err(text.fault(format_args!("--pool is for {}", nodes(&with_pools))));
+            return Err(text.fault(format_args!("--pool is for {}", listed(&with_pools))));
         }
         (reader.read)(text, self)
     }

@@ -93,15 +93,19 @@ pub(super) fn read(text: &Text, pool: Option<&str>) -> Result<Scenario> {
         return Err(text.not_modelled(include, "include", "it may hide the upstream; give the output of nginx -T"));
     }
     let (name, (heading, body)) = text.choose_pool(upstreams, pool, "upstream")?;
-    let nodes = servers(text, heading, body)?;
-    nodes.finish(|defaults| Scenario { title: format!("nginx upstream {name}"), strategy: Strategy::Nginx, ..defaults })
+    let listing = servers(text, heading, body)?;
+    listing.finish(|defaults| Scenario {
+        title: format!("nginx upstream {name}"),
+        strategy: Strategy::Nginx,
+        ..defaults
+    })
 }
 
 fn servers<'a>(text: &'a Text, heading: &str, body: Statements<'a>) -> Result<Listing<'a>> {
-    let (mut nodes, mut is_consistent) = (Listing::new(text), false);
+    let (mut listing, mut is_consistent) = (Listing::new(text), false);
     for Statement { words, end } in body {
         match (&words[..], end) {
-            ([], "}") if is_consistent => return Ok(nodes),
+            ([], "}") if is_consistent => return Ok(listing),
             ([], "}") => {
                 return Err(text.not_modelled(heading, "round robin", "this upstream has no 'hash … consistent'"));
             }
@@ -115,7 +119,7 @@ fn servers<'a>(text: &'a Text, heading: &str, body: Statements<'a>) -> Result<Li
                 return Err(text.not_modelled(hash, "hash", "without 'consistent' it is a form of modulo"));
             }
             (["server", address, parameters @ ..], _) => {
-                server(text, nodes.add(address)?, address, parameters)?;
+                server(text, listing.add(address)?, address, parameters)?;
             }
             ([setting @ ("include" | "state"), ..], _) => {
                 return Err(text.not_modelled(setting, setting, "it hides servers; write them into the upstream"));

@@ -55,8 +55,8 @@ pub(super) fn read(text: &Text) -> Result<Scenario> {
         if !taken.insert(node.name.clone()) {
             node.name = Name::new(&format!("{}/{}", node.name.as_str(), &id[..id.floor_char_boundary(8)]))?;
         }
-        node.stored.redis.replicas = standbys.remove(id).unwrap_or_default();
-        node.stored.redis.replicas.sort();
+        node.stored.redis.standbys = standbys.remove(id).unwrap_or_default();
+        node.stored.redis.standbys.sort();
     }
     listing.nodes = masters.into_iter().map(|(node, _)| node).collect();
     listing.finish(|defaults| Scenario { title: "Redis Cluster".into(), strategy: Strategy::Redis, ..defaults })

@@ -15,8 +15,8 @@ pub(crate) const SLOT_COUNT: usize = 16_384;
 pub struct RedisNode {
     /// The slots that it serves. While no node has any, the cluster counts as newly created.
     pub slots: Arc<[SlotRange]>,
-    /// Its healthy replicas, in the order in which they would take over.
-    pub replicas: Vec<Name>,
+    /// Its healthy replicas, in the order in which they would take over. (`replicas` means copies of a key here.)
+    pub standbys: Vec<Name>,
     /// The replica that took over when this master failed.
     pub replaced_by: Option<Name>,
 }

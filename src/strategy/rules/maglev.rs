@@ -5,11 +5,11 @@ use std::{cmp::Reverse, collections::BinaryHeap};
 use crate::{
     scenario::{Error, NodeIndex, Position, Result, Scenario, Subject, grouped, limits},
     strategy::{
-        order::{EntryIndex, Order},
         points::name_hashes,
         rule::{Parts, Rule},
         spec::Spec,
         storage::Storage,
+        table::{EntryIndex, NodeTable},
         theory::{Balance, JoinCost, Theory},
         trace::{LookupStep, Observer},
         weights::Weights,
@@ -133,8 +133,8 @@ impl Rule for Table {
         entry as EntryIndex
     }
 
-    fn copy_shares(&self, order: &Order) -> Option<Vec<f64>> {
-        Some(order.even_copy_shares())
+    fn copy_shares(&self, table: &NodeTable) -> Option<Vec<f64>> {
+        Some(table.even_copy_shares())
     }
 }
 

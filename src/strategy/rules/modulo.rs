@@ -3,9 +3,9 @@
 use crate::{
     scenario::Position,
     strategy::{
-        order::{EntryIndex, Order},
         rule::{Parts, Rule},
         spec::Spec,
+        table::{EntryIndex, NodeTable},
         theory::{Balance, JoinCost, Theory},
         trace::{LookupStep, Observer},
     },
@@ -33,7 +33,7 @@ impl Rule for Modulo {
         remainder as EntryIndex
     }
 
-    fn copy_shares(&self, order: &Order) -> Option<Vec<f64>> {
-        Some(order.even_copy_shares())
+    fn copy_shares(&self, table: &NodeTable) -> Option<Vec<f64>> {
+        Some(table.even_copy_shares())
     }
 }

@@ -3,10 +3,10 @@
 use crate::{
     scenario::{NodeIndex, Position, Scenario, Space},
     strategy::{
-        order::{EntryIndex, Order},
         points::Points,
         rule::{Parts, Rule},
         spec::Spec,
+        table::{EntryIndex, NodeTable},
         theory::{Balance, JoinCost, Theory},
         trace::{LookupStep, Observer},
     },
@@ -33,8 +33,8 @@ struct MultiProbe {
 
 fn build(scenario: &Scenario) -> Option<Parts> {
     let points = Points::hashed(scenario, |_| 1)?;
-    let order = points.nodes.clone();
-    Some(Parts::new(MultiProbe { points, space: scenario.space() }, order))
+    let table = points.nodes.clone();
+    Some(Parts::new(MultiProbe { points, space: scenario.space() }, table))
 }
 
 impl MultiProbe {
@@ -69,17 +69,17 @@ impl Rule for MultiProbe {
     }
 
     /// Nodes rank by their distance from the closest probe, so a key's second copy is where it would go next.
-    fn copies(&self, position: Position, entry: EntryIndex, order: &Order, holders: &mut [NodeIndex]) {
-        // Whoever ranks high enough overall does so for its own closest probe too.
+    fn copies(&self, position: Position, entry: EntryIndex, table: &NodeTable, holders: &mut [NodeIndex]) {
+        // Any holder of the key is also among the holders of its closest probe's entry, so only those are candidates.
         let mut candidates = Vec::with_capacity(PROBES * holders.len());
         for probe in self.probes(position) {
-            for &node in order.holders(self.points.search.at_or_after(probe) as EntryIndex) {
+            for &node in table.holders(self.points.search.at_or_after(probe) as EntryIndex) {
                 candidates
                     .extend(self.points.firsts[node.get()].map(|point| (self.space.distance(probe, point), node)));
             }
         }
-        holders[0] = order.owner(entry);
-        order.pick_copies(holders, |allows| {
+        holders[0] = table.owner(entry);
+        table.pick_copies(holders, |allows| {
             let closer = |best: (u64, NodeIndex), &next: &(u64, NodeIndex)| {
                 if (next.0 < best.0 || best.1 == NodeIndex::NONE) && allows(next.1) { next } else { best }
             };
@@ -93,8 +93,8 @@ impl Rule for MultiProbe {
 
     /// The winning distance is the least of the probes'. Wherever it falls, each point whose arc is at least that long
     /// is as likely to have won as any other.
-    fn copy_shares(&self, order: &Order) -> Option<Vec<f64>> {
-        if order.copies > 1 {
+    fn copy_shares(&self, table: &NodeTable) -> Option<Vec<f64>> {
+        if table.copies > 1 {
             return None;
         }
         let positions = self.points.search.positions();
@@ -113,6 +113,6 @@ impl Rule for MultiProbe {
             chance += (uncovered.powi(PROBES as i32) - still_uncovered.powi(PROBES as i32)) / contenders;
             (distance, uncovered, chances[entry]) = (arc(entry), still_uncovered, chance);
         }
-        Some(order.copy_shares(|entry| chances[entry]))
+        Some(table.copy_shares(|entry| chances[entry]))
     }
 }

@@ -31,7 +31,8 @@ fn build(scenario: &Scenario) -> Option<Parts> {
         (space.offset(Position(0), (so_far * space.size() / total) as i128 - 1), so_far * space.size() < total, index)
     });
     let mut cuts: Vec<_> = cuts.collect();
-    // Leading nodes too light for a single position end before the top. At the back, they keep their circular order.
+    // A leading node too light for a single position ends at -1, which wraps to the last position.
+    // Such nodes go to the back, so that the ends stay sorted.
     let empty = cuts.iter().take_while(|(_, is_empty, _)| *is_empty).count();
     cuts.rotate_left(empty);
     let ranges: Vec<_> = cuts.into_iter().map(|(end, _, node)| (end, node)).collect();

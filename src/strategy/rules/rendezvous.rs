@@ -3,10 +3,10 @@
 use crate::{
     scenario::{NodeIndex, Position, Scenario},
     strategy::{
-        order::{EntryIndex, Order},
         points::name_hashes,
         rule::{Parts, Rule},
         spec::Spec,
+        table::{EntryIndex, NodeTable},
         theory::{Balance, JoinCost, Theory},
         trace::{LookupStep, Observer},
         weights::Weights,
@@ -133,22 +133,22 @@ impl Rule for Rendezvous {
         self.winner(|entries| Some(self.draws(key, entries).fold(0, u64::max))) as EntryIndex
     }
 
-    fn copies(&self, position: Position, entry: EntryIndex, order: &Order, holders: &mut [NodeIndex]) {
+    fn copies(&self, position: Position, entry: EntryIndex, table: &NodeTable, holders: &mut [NodeIndex]) {
         let key = key_words(position);
-        holders[0] = order.owner(entry);
-        order.pick_copies(holders, |allows| {
+        holders[0] = table.owner(entry);
+        table.pick_copies(holders, |allows| {
             self.nodes[self.winner(|entries| self.best_allowed_draw(key, entries, allows))]
         });
     }
 
     /// A node wins in proportion to its weight. For further copies there is a formula only if all nodes are alike.
-    fn copy_shares(&self, order: &Order) -> Option<Vec<f64>> {
-        if order.copies > 1 {
-            return order.equal_shares_among(&self.nodes).filter(|_| self.groups.len() == 1);
+    fn copy_shares(&self, table: &NodeTable) -> Option<Vec<f64>> {
+        if table.copies > 1 {
+            return table.equal_shares_among(&self.nodes).filter(|_| self.groups.len() == 1);
         }
         let weights: Vec<f64> =
             self.groups.iter().flat_map(|(entries, weight)| entries.clone().map(|_| *weight)).collect();
         let total: f64 = weights.iter().sum();
-        Some(order.copy_shares(|entry| weights[entry] / total))
+        Some(table.copy_shares(|entry| weights[entry] / total))
     }
 }

@@ -45,7 +45,7 @@ pub const SPEC: Spec = Spec {
 const TOKEN_PINS: Pins = Pins {
     space: |_| TOKENS,
     set: set_first_tokens,
-    replaced_by_set: |_| &[],
+    pins_lost_on_set: |_| &[],
     differ: |was, now| was.stored.cassandra.tokens != now.stored.cassandra.tokens,
 };
 

@@ -3,10 +3,10 @@
 use crate::{
     scenario::{Name, NodeIndex, Position, Scenario, Space, limits},
     strategy::{
-        order::EntryIndex,
         points::{Points, Ties},
         rule::{Parts, Rule},
         spec::Spec,
+        table::EntryIndex,
         theory::{JoinCost, Theory},
         trace::{LookupStep, Observer},
         weights::{Weights, whole_weights},
@@ -47,8 +47,8 @@ fn build(scenario: &Scenario) -> Option<Parts> {
     };
     let taker =
         |index| if rule.is_kept(index) && !rule.is_down(index) { rule.points.nodes[index] } else { NodeIndex::NONE };
-    let order = (0..rule.points.count()).map(taker).collect();
-    Some(Parts::new(rule, order))
+    let table = (0..rule.points.count()).map(taker).collect();
+    Some(Parts::new(rule, table))
 }
 
 /// Each point is the CRC-32 of the host, a zero byte, the port and the point before it.

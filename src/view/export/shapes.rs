@@ -1,4 +1,4 @@
-//! Blocks, dots, lines and markers as SVG paths, so that a picture does not depend on the fonts installed.
+//! BlockPair, dots, lines and markers as SVG paths, so that a picture does not depend on the fonts installed.
 
 use std::fmt::Write;
 

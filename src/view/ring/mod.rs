@@ -32,7 +32,7 @@ const MOST_NODES_IN_COLOUR: usize = 24;
 pub struct Ring<'a> {
     pub outcome: &'a Outcome,
     pub selected: Option<RowIndex>,
-    pub is_on_change: bool,
+    pub highlights_moves: bool,
     pub lookup: Option<(&'a Query, &'a Lookup)>,
     pub zoom: Option<Zoom>,
     /// How far the moved keys have flown, from 0 to 1.
@@ -59,7 +59,7 @@ impl Spotlight {
 impl<'a> Ring<'a> {
     /// With nothing selected or looked up.
     pub fn plain(outcome: &'a Outcome) -> Self {
-        Self { outcome, selected: None, is_on_change: false, lookup: None, zoom: None, flight: 1.0 }
+        Self { outcome, selected: None, highlights_moves: false, lookup: None, zoom: None, flight: 1.0 }
     }
 
     pub fn measurement(&self) -> &'a Measurement {
@@ -77,7 +77,7 @@ impl<'a> Ring<'a> {
     }
 
     fn shows_change(&self) -> bool {
-        self.is_on_change && self.measurement().movement.as_ref().is_some_and(|movement| movement.moved > 0)
+        self.highlights_moves && self.measurement().movement.as_ref().is_some_and(|movement| movement.moved > 0)
     }
 
     fn holders(&self) -> Option<Vec<RowIndex>> {
@@ -144,7 +144,7 @@ impl<'a> Ring<'a> {
             self.bead_keys(painter, circle, &mut placer);
         } else if !self.has_arcs() {
             self.scatter_keys(painter, circle, circle.radius, circle.thickness * 1.3, &mut dots);
-        } else if circle.radius > 10.0 && self.measurement().layout.is_bounded() {
+        } else if circle.radius > 10.0 && self.measurement().layout.has_caps() {
             self.scatter_keys(painter, circle, circle.inner() - 1.0, 1.2, &mut dots);
         }
         dots.draw(painter, |x, y| placer.is_free(x, y));

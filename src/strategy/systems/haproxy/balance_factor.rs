@@ -8,7 +8,7 @@ use crate::{
     scenario::{Decimal, NodeIndex},
     strategy::{
         capacity::{CapRule, Capacity},
-        order::{EntryIndex, Order},
+        table::{EntryIndex, NodeTable},
     },
     workload::Workload,
 };
@@ -24,7 +24,7 @@ impl CapRule for BalanceFactor {
         true
     }
 
-    fn empty(&self, order: &Order, _workload: &Workload) -> Box<dyn Capacity> {
+    fn new_capacity(&self, table: &NodeTable, _workload: &Workload) -> Box<dyn Capacity> {
         let mut weight_before = vec![0];
         for (node, weight) in self.weights.iter().enumerate() {
             weight_before.push(weight_before[node] + weight);
@@ -34,7 +34,7 @@ impl CapRule for BalanceFactor {
             weight_before,
             loads: vec![0; self.weights.len()],
             in_flight: 0,
-            slots_needed: MinTree::new(order.len()),
+            slots_needed: MinTree::new(table.len()),
         })
     }
 }
@@ -72,13 +72,13 @@ impl GrowingCapacity {
 
 impl Capacity for GrowingCapacity {
     #[inline]
-    fn admit(&mut self, order: &Order, start: EntryIndex) -> EntryIndex {
+    fn admit(&mut self, table: &NodeTable, start: EntryIndex) -> EntryIndex {
         self.in_flight += 1;
         let slots = self.slots();
         let mut entry = start as usize;
         // The caps add up to at least the requests in flight, so some server has room and the walk ends.
         loop {
-            let node = order.owner(entry as EntryIndex).get();
+            let node = table.owner(entry as EntryIndex).get();
             if self.loads[node] < self.part_of(slots, node) {
                 self.loads[node] += 1;
                 return entry as EntryIndex;
@@ -86,12 +86,12 @@ impl Capacity for GrowingCapacity {
             // A cap is at most the server's exact part of the slots, rounded up.
             let weight = self.weight_before[node + 1] - self.weight_before[node];
             self.slots_needed.set(entry, self.loads[node] * self.total_weight() / weight);
-            entry = self.slots_needed.first_at_most((entry + 1) % order.len(), slots);
+            entry = self.slots_needed.first_at_most((entry + 1) % table.len(), slots);
         }
     }
 
-    fn next_arrival(&self, order: &Order, start: EntryIndex) -> EntryIndex {
-        self.clone().admit(order, start)
+    fn next_arrival(&self, table: &NodeTable, start: EntryIndex) -> EntryIndex {
+        self.clone().admit(table, start)
     }
 
     fn cap(&self, node: NodeIndex) -> u64 {

@@ -1,4 +1,4 @@
-//! A list of numbers in which the next small one is found in logarithmic most.
+//! A list of numbers in which the next small one is found in logarithmic time.
 
 /// A binary tree whose leaves are the numbers, and in which each parent is the lesser of its children.
 #[derive(Clone)]
@@ -29,7 +29,7 @@ impl MinTree {
 
     pub fn set(&mut self, index: usize, number: u64) {
         let (mut place, mut least) = (self.tree.len() / 2 + index, narrow(number));
-        // Up towards the root, number a parent is right already.
+        // Up towards the root, until a parent is right already.
         while place > 0 && std::mem::replace(&mut self.tree[place], least) != least {
             least = least.min(self.tree[place ^ 1]);
             place /= 2;

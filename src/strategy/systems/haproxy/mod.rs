@@ -8,12 +8,12 @@ use std::collections::{HashMap, HashSet};
 use crate::{
     scenario::{Error, Limit, Node, NodeIndex, Position, Result, Scenario, Space, Subject},
     strategy::{
-        order::EntryIndex,
         points::{Points, Ties},
         remark::Remark,
         rule::{Parts, Rule},
-        spec::{Caps, Spec},
+        spec::{LimitKinds, Spec},
         storage::Storage,
+        table::EntryIndex,
         theory::{JoinCost, Theory},
         trace::{LookupStep, Observer},
         weights::{Weights, whole_weights},
@@ -27,7 +27,7 @@ pub const SPEC: Spec = Spec {
     when: "To try a change on an HAProxy backend. A limit on requests is hash-balance-factor.",
     used_by: "HAProxy",
     weights: Weights::Whole { least: 0, most: MOST_WEIGHT },
-    caps: Caps::RequestsOnly,
+    caps: LimitKinds::RequestsOnly,
     remarks,
     hash: |scenario| KeyHash::Haproxy(scenario.stored.haproxy),
     table_size: |scenario| POINTS_PER_WEIGHT * whole_weights(scenario, MOST_WEIGHT).iter().sum::<u64>(),

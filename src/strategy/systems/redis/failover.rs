@@ -8,11 +8,11 @@ use crate::scenario::{Name, Node, Scenario};
 pub fn promote_replicas(before: &Scenario, after: &mut Scenario) {
     for index in 0..after.nodes.len() {
         let master = &after.nodes[index];
-        if !master.down || master.stored.redis.replicas.is_empty() {
+        if !master.down || master.stored.redis.standbys.is_empty() {
             continue;
         }
         let was_up = before.node(master.name.as_str()).is_some_and(|was| !was.down);
-        let replica = master.stored.redis.replicas.iter().find(|name| after.node(name.as_str()).is_none());
+        let replica = master.stored.redis.standbys.iter().find(|name| after.node(name.as_str()).is_none());
         if let Some(replica) = replica.filter(|_| was_up).cloned() {
             let successor = hand_over(&mut after.nodes[index], replica);
             after.nodes.push(successor);
@@ -24,7 +24,7 @@ fn hand_over(master: &mut Node, replica: Name) -> Node {
     let mut successor = Node { weight: master.weight, ..Node::new(replica.clone()) };
     let (old, new) = (&mut master.stored.redis, &mut successor.stored.redis);
     new.slots = mem::take(&mut old.slots);
-    new.replicas = mem::take(&mut old.replicas).into_iter().filter(|other| *other != replica).collect();
+    new.standbys = mem::take(&mut old.standbys).into_iter().filter(|other| *other != replica).collect();
     old.replaced_by = Some(replica);
     successor
 }
@@ -38,7 +38,7 @@ pub fn demote_recovered(scenario: &mut Scenario) {
         let successor = successor.and_then(|name| scenario.find(name.as_str()).ok()).filter(|&other| other != index);
         if let Some(successor) = successor.filter(|_| scenario.nodes[index].stored.redis.slots.is_empty()) {
             let name = scenario.nodes[index].name.clone();
-            scenario.nodes[successor].stored.redis.replicas.push(name.clone());
+            scenario.nodes[successor].stored.redis.standbys.push(name.clone());
             scenario.nodes.retain(|node| node.name != name);
         }
     }

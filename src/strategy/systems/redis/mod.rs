@@ -64,7 +64,7 @@ impl Storage for Cluster {
     }
 
     fn before_add(&self, scenario: &Scenario, node: &mut Node) -> Result<()> {
-        match scenario.nodes.iter().find(|master| master.stored.redis.replicas.contains(&node.name)) {
+        match scenario.nodes.iter().find(|master| master.stored.redis.standbys.contains(&node.name)) {
             Some(master) => Err(Error::Invalid(format!("{} is already a replica of {}", node.name, master.name))),
             None => Ok(()),
         }
@@ -91,12 +91,12 @@ impl Storage for Cluster {
     }
 
     fn standbys<'a>(&self, scenario: &'a Scenario) -> Vec<&'a Name> {
-        scenario.nodes.iter().flat_map(|master| &master.stored.redis.replicas).collect()
+        scenario.nodes.iter().flat_map(|master| &master.stored.redis.standbys).collect()
     }
 
     fn drop_standby(&self, scenario: &mut Scenario, name: &Name) {
-        let is_its_master = |node: &Node| node.stored.redis.replicas.contains(name);
-        scenario.nodes.change_where(is_its_master, |master| master.stored.redis.replicas.retain(|other| other != name));
+        let is_its_master = |node: &Node| node.stored.redis.standbys.contains(name);
+        scenario.nodes.change_where(is_its_master, |master| master.stored.redis.standbys.retain(|other| other != name));
     }
 
     fn takeovers<'a>(&self, scenario: &'a Scenario) -> Vec<Takeover<'a>> {

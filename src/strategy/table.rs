@@ -8,20 +8,20 @@ use crate::scenario::{NodeIndex, Scenario};
 pub type EntryIndex = u32;
 
 /// Each entry's holders, worked out once, so that no lookup walks in search of a rare zone.
-pub struct Order {
+pub struct NodeTable {
     pub copies: usize,
     pub domains: Domains,
     /// `copies` nodes an entry, and a last row of `NONE`.
     holders: Vec<NodeIndex>,
 }
 
-impl Order {
+impl NodeTable {
     /// `nodes` has `NONE` at an entry that takes no keys.
     pub fn new(mut nodes: Vec<NodeIndex>, scenario: &Scenario, copies_per_dc: bool) -> Self {
         let mut domains = Domains::new(scenario, copies_per_dc);
         let mut walks = domains.walks(&nodes, scenario.replicas as usize);
         let copies = walks.iter().map(|walk| walk.wanted).sum::<usize>().max(1);
-        domains.spread = walks.iter().map(|walk| walk.spread).sum();
+        domains.distinct_zones = walks.iter().map(|walk| walk.distinct_zones).sum();
         if copies == 1 {
             nodes.push(NodeIndex::NONE);
             return Self { copies, domains, holders: nodes };
@@ -93,7 +93,7 @@ impl Order {
     ) {
         for copy in 1..holders.len() {
             let taken = &holders[..copy];
-            holders[copy] = if copy < self.domains.spread {
+            holders[copy] = if copy < self.domains.distinct_zones {
                 best(&|node| !taken.iter().any(|&holder| self.domains.share_zone(holder, node)))
             } else {
                 best(&|node| !taken.contains(&node))
@@ -109,7 +109,7 @@ pub struct Domains {
     dcs: Vec<usize>,
     pub dc_count: usize,
     /// How many of a key's copies get a zone to themselves.
-    pub spread: usize,
+    pub distinct_zones: usize,
 }
 
 impl Domains {
@@ -128,7 +128,7 @@ impl Domains {
             if copies_per_dc { *numbers.entry(node.dc.clone()).or_insert(next) } else { 0 }
         };
         let dcs = scenario.nodes.iter().map(number).collect();
-        Self { zones, dcs, dc_count: numbers.len().max(1), spread: 0 }
+        Self { zones, dcs, dc_count: numbers.len().max(1), distinct_zones: 0 }
     }
 
     #[inline]
@@ -136,16 +136,16 @@ impl Domains {
         self.zones[a.get()] == self.zones[b.get()]
     }
 
-    /// An empty walk for each datacenter, which asks no more than the nodes of `order` can give.
-    fn walks(&self, order: &[NodeIndex], replicas: usize) -> Vec<Walk> {
+    /// An empty walk for each datacenter, which asks no more than the nodes of `table` can give.
+    fn walks(&self, table: &[NodeIndex], replicas: usize) -> Vec<Walk> {
         let mut walks = vec![Walk::default(); self.dc_count];
         let (mut node_seen, mut zone_seen) = (vec![false; self.zones.len()], vec![false; self.zones.len()]);
-        for node in order.iter().filter_map(|node| node.placed()).map(NodeIndex::get) {
+        for node in table.iter().filter_map(|node| node.placed()).map(NodeIndex::get) {
             if !std::mem::replace(&mut node_seen[node], true) {
                 let new_zone = !std::mem::replace(&mut zone_seen[self.zones[node]], true);
                 let walk = &mut walks[self.dcs[node]];
                 walk.wanted = replicas.min(walk.wanted + 1);
-                walk.spread = replicas.min(walk.spread + usize::from(new_zone));
+                walk.distinct_zones = replicas.min(walk.distinct_zones + usize::from(new_zone));
             }
         }
         walks
@@ -156,17 +156,17 @@ impl Domains {
 #[derive(Clone, Default)]
 struct Walk {
     wanted: usize,
-    spread: usize,
+    distinct_zones: usize,
     /// The first `wanted` distinct nodes.
     nodes: Vec<NodeIndex>,
-    /// The first node of each of the first `spread` zones.
+    /// The first node of each of the first `distinct_zones` zones.
     zone_firsts: Vec<NodeIndex>,
 }
 
 impl Walk {
     fn start_at(&mut self, node: NodeIndex, domains: &Domains) {
-        put_first(&mut self.zone_firsts, node, self.spread, |other| domains.share_zone(node, other));
-        if self.wanted > self.spread {
+        put_first(&mut self.zone_firsts, node, self.distinct_zones, |other| domains.share_zone(node, other));
+        if self.wanted > self.distinct_zones {
             put_first(&mut self.nodes, node, self.wanted, |other| other == node);
         }
     }

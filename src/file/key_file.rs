@@ -39,11 +39,11 @@ pub fn read_keys(path: &Path) -> Result<KeyLines> {
         let mut start = 0;
         for end in memchr::memchr_iter(b'\n', &chunk).chain([chunk.len()]) {
             let line = content[start..end].strip_suffix('\r').unwrap_or(&content[start..end]);
-            if line.len() as u64 > limits::KEY_BYTES.value {
-                return Err(at_line(line_of(start), &"it is longer than the limit of 64 KiB"));
-            }
             if end == chunk.len() && lines_before == 0 && start == 0 && line.trim_ascii().contains('\r') {
                 return Err(at_line(1, &"lines end in a bare carriage return; save the file with LF or CRLF"));
+            }
+            if line.len() as u64 > limits::KEY_BYTES.value {
+                return Err(at_line(line_of(start), &"it is longer than the limit of 64 KiB"));
             }
             batch.extend(Some(line.trim_ascii()).filter(|key| !key.is_empty()));
             if batch.len() == BATCH || end == chunk.len() {

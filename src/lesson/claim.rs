@@ -23,7 +23,8 @@ enum Bound {
     Literal(String),
 }
 
-const RELATIONS: [(&str, &[Ordering]); 8] = [
+const RELATIONS: [(&str, &[Ordering]); 9] = [
+    ("!=", &[Ordering::Less, Ordering::Greater]),
     ("<=", &[Ordering::Less, Ordering::Equal]),
     (">=", &[Ordering::Greater, Ordering::Equal]),
     ("<", &[Ordering::Less]),

@@ -172,3 +172,12 @@ fn a_fault_points_at_its_own_value_and_not_at_other_text_that_looks_like_it() {
     let servers = folder.write("servers.txt", "a:1\na:1\nb:1 # not a:1\n");
     assert_has(&refusal(&format!("report --from memcached {servers}")), "servers.txt:2:1: there is already");
 }
+
+#[test]
+fn a_long_key_file_with_bare_carriage_returns_is_refused_for_those() {
+    let folder = Folder::new();
+    assert_has(
+        &refusal(&format!("report --keys-file {}", folder.write("keys", "key\r".repeat(30_000)))),
+        "bare carriage return",
+    );
+}

@@ -115,3 +115,14 @@ fn the_next_lesson_is_found_from_an_exported_copy_and_missed_if_it_is_gone() {
     let elsewhere = Folder::new();
     assert!(!run(&format!("report {}", elsewhere.write("copy.ron", exported))).contains("exist"));
 }
+
+#[test]
+fn a_claim_can_say_that_two_things_differ() {
+    let folder = Folder::new();
+    let lesson = |owner: &str| {
+        let ron = format!(r#"(nodes: [(name: "a")], steps: [(text: "", claims: ["owner:k != {owner}"])])"#);
+        format!("report {}", folder.write("lesson.ron", ron))
+    };
+    assert_has(&run(&lesson("b")), "1 claim checked");
+    assert_has(&refusal(&lesson("a")), "is false: it is a");
+}

@@ -55,7 +55,12 @@ impl Measurement {
     /// The peak of copies that the layout would have with endless keys: its own, without the luck of these keys.
     /// `None` where there is no formula for it.
     pub fn endless_peak(&self) -> Option<f64> {
-        let shares = self.layout.copy_shares()?.iter().zip(self.rows.iter());
+        let shares = self
+            .layout
+            .copy_shares()
+            .filter(|_| self.scenario().nodes.iter().any(|node| !node.down))?
+            .iter()
+            .zip(self.rows.iter());
         let ratios = shares.filter(|(_, row)| row.fair_share > 0.0).map(|(share, row)| share / row.fair_share);
         let uncapped = ratios.max_by(f64::total_cmp)?;
         if self.layout.has_caps() { Some(uncapped.min(self.cap_on_peak()?)) } else { Some(uncapped) }

@@ -189,11 +189,13 @@ impl Measurement {
 
     /// The node that is furthest above its fair share (the first of equals), and by what factor.
     pub fn fullest(&self, metric: Metric) -> Option<(&Row, f64)> {
+        // A cluster that is wholly down may still hold its data evenly, but that is nothing to report.
+        self.rows.iter().find(|row| row.presence != Presence::Down && row.fair_share > 0.0)?;
         let rated = self.rows.iter().rev().filter_map(|row| Some((row, self.fullness(row, metric)?)));
         rated.max_by(|a, b| a.1.total_cmp(&b.1))
     }
 
-    /// How many times its fair share the fullest node has; `None` if nothing is placed.
+    /// How many times its fair share the fullest node has; `None` if nothing is placed, or every node is down.
     pub fn peak(&self, metric: Metric) -> Option<f64> {
         self.fullest(metric).map(|(_, peak)| peak)
     }

@@ -43,7 +43,7 @@ strategies! {
 }
 
 impl Strategy {
-    /// The textbook's four, each the suggestion for the last one's weakness.
+    /// The textbook's four, each the cure for the last one's weakness.
     pub(crate) const CLASSIC: [Self; 4] = [Self::Modulo, Self::Ring, Self::Bounded, Self::Vnodes];
 }
 

@@ -12,7 +12,7 @@ use super::{
     theme::BOLD,
 };
 use crate::{
-    analysis::Measurement,
+    analysis::{Measurement, chance::KeyLuck, finding::Finding},
     explorer::{
         action::PromptKind,
         figures::{Figures, SweepSoFar},
@@ -191,9 +191,12 @@ impl Writer<'_> {
             }
             _ => self.sentence(&wording::describe_change(outcome), Style::new()),
         }
+        // The loads' own heading tells of the luck of a few keys.
+        let findings =
+            outcome.findings.iter().filter(|it| !matches!(it, Finding::KeyLuck { luck: KeyLuck::FewKeys { .. }, .. }));
         let draws = caption.figures.luck_of_the_draw();
         self.paragraph(
-            &outcome.findings.iter().chain(draws).map(wording::finding::describe).collect::<Vec<_>>().join(" "),
+            &findings.chain(draws).map(wording::finding::describe).collect::<Vec<_>>().join(" "),
             theme.caution(),
         );
     }

@@ -67,7 +67,8 @@ impl Compare<'_> {
         let area = painter.heading(area, &title, &notes.map(|note| format!("{note} · s picks")).collect::<Vec<_>>());
 
         let mut lines = scorecard::lines(&entries);
-        lines.retain(|line| line.indicator.is_essential() || area.height >= 22);
+        let has_room_for_all = usize::from(area.height) >= lines.len() + 10;
+        lines.retain(|line| line.indicator.is_essential() || has_room_for_all);
         let findings = findings(&strategies, &known, area.width, if area.height >= 26 { 2 } else { 1 });
         let (area, foot) = text::split_bottom(area, findings.len() as u16);
         let caution = painter.palette.theme.caution();
@@ -131,7 +132,7 @@ impl Compare<'_> {
         let bar_rows = if lies_flat { order.len() as u16 + 1 } else { (area.height / 4).clamp(2, 6) };
         let (ring, bars) = text::split_top(area, area.height.saturating_sub(bar_rows).min(area.width / 2 + 1));
         let gist = measurement.movement.as_ref().map(|movement| wording::movement::gist(measurement, movement));
-        let is_roomy = ring.height.min(ring.width / 2) >= 9;
+        let is_roomy = ring.height.min(ring.width / 2) >= 11;
         let mut lines: Vec<Line> = match gist {
             Some(gist) if is_roomy => vec![format!("{} {}", percent(gist.share), gist.verb).into()],
             Some(gist) => vec![percent(gist.share).into(), palette.muted(gist.verb).into()],

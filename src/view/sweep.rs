@@ -38,7 +38,8 @@ pub fn draw(so_far: SweepSoFar, painter: &mut Painter, area: Rect) {
         if plan.varies() { format!("{} of {} seeds", runs.len(), Plan::SEEDS) } else { "no seed to vary".into() };
     let points = plan.summarise(&runs);
     let keys = wording::sweep::keys(plan, &points);
-    let notes = [format!("{keys} · {seeds}"), keys];
+    let notes =
+        [format!("{keys} · {seeds}"), if runs.len() < Plan::SEEDS as usize && plan.varies() { seeds } else { keys }];
     let area = painter.heading(area, &wording::sweep::title(plan), &notes);
     let (area, table) =
         if area.width >= 118 { text::split_left(area, area.width - 45, 4) } else { (area, Rect::default()) };

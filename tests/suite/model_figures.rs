@@ -227,7 +227,8 @@ proptest! {
         prop_assert!((movement.ideal - ideal).abs() < 1e-3, "{} against {}", movement.ideal, ideal);
 
         let held = |name: &str| now.iter().filter(|holder| *holder == name).count() as f64;
-        let ratios = names.iter().filter(|name| fair_share(last, name) > 0.0 && !now.is_empty());
+        let is_serving = !now.is_empty() && names.iter().any(|name| fair_share(last, name) > 0.0 && !is_down(last, name));
+        let ratios = names.iter().filter(|name| fair_share(last, name) > 0.0 && is_serving);
         let peak = ratios.map(|name| held(name) / now.len() as f64 / fair_share(last, name)).max_by(f64::total_cmp);
         prop_assert!((measured.peak(Metric::Copies).unwrap_or(-1.0) - peak.unwrap_or(-1.0)).abs() < 1e-9);
     }

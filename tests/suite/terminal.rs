@@ -215,7 +215,7 @@ fn slow_work_shows_progress_and_never_blocks_keys() {
     terminal.wait_for("The figures are stale");
     terminal.press(":keys 77\r");
     terminal.wait_for("77 keys");
-    terminal.press(":keys 50M\rq");
+    terminal.press(":keys 50M\rqy");
     assert!(terminal.child.wait().unwrap().success());
 }
 

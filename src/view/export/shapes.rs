@@ -1,4 +1,4 @@
-//! BlockPair, dots, lines and markers as SVG paths, so that a picture does not depend on the fonts installed.
+//! Blocks, dots, lines and markers as SVG paths, so that a picture does not depend on the fonts installed.
 
 use std::fmt::Write;
 

@@ -39,7 +39,7 @@ static SHAPES: LazyLock<Vec<Shape>> = LazyLock::new(|| {
     for (bits, glyph) in QUADRANTS.into_iter().enumerate() {
         shapes.push((glyph, false, mask(|x, y| bits >> (x / 4 + y / 4 * 2) & 1 == 1)));
     }
-    // BlockPair come only from the left and from below. Reversed, they give the other two sides.
+    // Blocks come only from the left and from below. Reversed, they give the other two sides.
     for (eighths, (left, lower)) in (1..).zip("▏▎▍▌▋▊▉".chars().zip("▁▂▃▄▅▆▇".chars())) {
         for (glyph, covered) in [(left, mask(|x, _| x < eighths)), (lower, mask(|_, y| y >= 8 - eighths))] {
             shapes.push((glyph, false, covered));

@@ -117,7 +117,12 @@ impl Summary {
     fn of_failure(measurement: &Measurement, movement: &Movement) -> Self {
         let difference = measurement.change.difference();
         let promoted: Vec<&Name> = difference.those(NodeChange::Promoted).collect();
-        let takers: BTreeSet<RowIndex> = movement.flows.iter().filter_map(|flow| flow.to()).collect();
+        let takers: BTreeSet<RowIndex> = movement
+            .flows
+            .iter()
+            .filter_map(|flow| flow.to())
+            .filter(|&row| measurement.rows[row].presence != Presence::Down)
+            .collect();
         let only_standbys_took = takers.iter().all(|&row| promoted.contains(&&measurement.rows[row].name));
         if !takers.is_empty() && only_standbys_took && movement.lost == 0 && movement.transferred == 0 {
             Self::Failover

@@ -44,6 +44,7 @@ pub enum FailureDomain {
 pub struct Failure {
     /// The one that loses most keys or, of those that lose alike, leaves the highest peak.
     pub domain: FailureDomain,
+    /// Beyond those that are lost already.
     pub lost: u64,
     /// Keys that are left with no node that is up.
     pub unavailable: u64,
@@ -77,7 +78,9 @@ fn what_if(scenario: &Arc<Scenario>, lab: &mut Lab, edit: impl FnOnce(&mut Scena
 
 /// Doubles the lightest node, so that every strategy is asked about the same one.
 fn double_weight(scenario: &Arc<Scenario>, lab: &mut Lab) -> Result<Option<DoubleWeight>> {
-    let Some((index, node)) = scenario.live().min_by_key(|(_, node)| node.weight) else { return Ok(None) };
+    let lightest = scenario.live().min_by_key(|(_, node)| node.weight);
+    // A node that is alone has all there is at any weight.
+    let Some((index, node)) = lightest.filter(|_| scenario.live().count() > 1) else { return Ok(None) };
     let Ok(doubled) = Decimal::try_from(2.0 * node.weight.get()) else { return Ok(None) };
     let tried = what_if(scenario, lab, |after| after.nodes[index.get()].weight = doubled);
     lab.progress.check()?;
@@ -120,11 +123,17 @@ fn candidates(measurement: &Measurement) -> [Vec<Candidate>; 2] {
 fn worst_failure(measurement: &Measurement, lab: &mut Lab) -> Result<Option<Failure>> {
     let groups = candidates(measurement);
     let among_fullest = groups.iter().any(|group| group.len() > MOST_FAILURES);
+    let lost_in = |tried: &Measurement| tried.movement.as_ref().map_or(0, |movement| movement.lost);
+    let already_lost = if measurement.has_copies_on_down_nodes() {
+        lost_in(&what_if(measurement.scenario(), lab, |_| ())?)
+    } else {
+        0
+    };
     let mut failures = Vec::new();
     for (domain, members) in groups.into_iter().flat_map(|group| group.into_iter().take(MOST_FAILURES)) {
         let fail = |after: &mut Scenario| members.iter().for_each(|member| after.nodes[member.get()].down = true);
         let tried = what_if(measurement.scenario(), lab, fail)?;
-        let lost = tried.movement.as_ref().map_or(0, |movement| movement.lost);
+        let lost = lost_in(&tried).saturating_sub(already_lost);
         let unavailable = tried.unavailable + tried.unplaced();
         failures.push(Failure { domain, lost, unavailable, peak: Peak::of(&tried), among_fullest });
     }

@@ -108,14 +108,24 @@ impl History {
         EditSequence { start: self.scenario_at(from).clone(), edits }
     }
 
-    /// The one edit that led to `step`.
+    /// The edit that led to `step` and, if it is a failure, the outage that it adds to.
     pub fn edit_before(&self, step: usize) -> EditSequence {
-        self.between(step.saturating_sub(1), step)
+        self.between(self.start_of_outage(step.saturating_sub(1), step), step)
+    }
+
+    /// `from`, unless the edit before `to` fails a node while others are down. Then it is the last step with none down:
+    /// measured by itself, that edit would count again the lost keys that its node took over without their data.
+    fn start_of_outage(&self, from: usize, to: usize) -> usize {
+        let is_failure =
+            self.applied(to).is_some_and(|applied| matches!(applied.edit, Edit::Fail(_) | Edit::FailZone(_)));
+        let is_healthy = |&step: &usize| !self.scenario_at(step).nodes.iter().any(|node| node.down);
+        if is_failure { (0..=from).rfind(is_healthy).unwrap_or(0) } else { from }
     }
 
     /// The step that the figures of step `to` are measured from.
     fn origin(&self, to: usize) -> usize {
-        self.baseline.unwrap_or_else(|| self.entries[..to].iter().rposition(|entry| !entry.is_joined).unwrap_or(0))
+        let last_edit = || self.entries[..to].iter().rposition(|entry| !entry.is_joined).unwrap_or(0);
+        self.baseline.unwrap_or_else(|| self.start_of_outage(last_edit(), to))
     }
 
     /// What the present figures measure: the last edit, or all since the baseline.

@@ -27,7 +27,7 @@ impl Drag {
         let measurement = workspace.figures.measurement().filter(|_| !workspace.is_stale())?;
         let (scenario, space) = (measurement.scenario(), measurement.layout.space());
         let index = scenario.find(name.as_str()).ok()?;
-        let pinned = (strategy::of(scenario.strategy).pins.pins_lost_on_set)(&scenario.nodes[index]);
+        let pinned = (strategy::of(scenario.strategy).pins.lost_on_set)(&scenario.nodes[index]);
         let mut pins: Vec<TypedPosition> = pinned.iter().map(|&pin| space.number(pin)).collect();
         pins.resize(pins.len().max(ordinal + 1), 0);
         // Pins are a node's first points, so those before the one that is held get pinned where they are.

@@ -67,6 +67,7 @@ impl Explorer {
         let mut effects = std::mem::take(&mut self.workspace.effects);
         if effects.contains(&Effect::Quit) && self.workspace.has_unsaved_work() {
             effects.retain(|effect| *effect != Effect::Quit);
+            self.workspace.show_unsaved_work();
             self.overlay = Some(Overlay::ConfirmQuit);
         }
         effects.extend(own);
@@ -321,7 +322,7 @@ impl Explorer {
             Overlay::Picker(picker) => return picker.chosen().map(|source| Effect::Load(source, Purpose::Open)),
             Overlay::Strategies(strategy) => self.workspace.submit_quick(QuickEdit::Strategy(strategy)),
             Overlay::ConfirmReplace(save) => {
-                self.workspace.start_writing(Effect::Save(Save { may_replace: true, ..save }))
+                self.workspace.start_writing(Effect::Save(Save { may_replace: true, ..save }));
             }
             Overlay::ConfirmQuit => return Some(Effect::Quit),
             Overlay::Help { .. } => {}

@@ -130,6 +130,14 @@ impl Workspace {
         self.document.has_unsaved_work() || self.shelf.has_unsaved_work() || self.queue.efforts().any(counts)
     }
 
+    /// Goes back to the latest scene that has unsaved work, so that a save is of that scene.
+    pub fn show_unsaved_work(&mut self) {
+        while !self.is_busy() && !self.document.has_unsaved_work() && self.shelf.has_unsaved_work() {
+            self.shelf.go_back(&mut self.document);
+            self.start_afresh();
+        }
+    }
+
     pub fn submit(&mut self, edit: Edit) {
         self.request(Queued::Edit(edit, Effort::TypedOrDragged));
     }
@@ -181,7 +189,8 @@ impl Workspace {
             }
             Queued::Reload => match self.document.source.clone().filter(Source::can_reload) {
                 Some(source) => {
-                    self.effects.push(Effect::Load(source, Purpose::Reload { with_options: self.document.has_options }))
+                    self.effects
+                        .push(Effect::Load(source, Purpose::Reload { with_options: self.document.has_options }));
                 }
                 None => self.refuse("this scene did not come from a file, so there is nothing to reload"),
             },

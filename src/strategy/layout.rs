@@ -187,13 +187,13 @@ impl Layout {
         let [mut owned, mut held, mut longest] = [(); 3].map(|()| vec![0_u128; self.node_count]);
         let mut homes = vec![None; self.node_count];
         for arc in arcs {
-            let Some(owner) = arc.holders.first().map(|owner| owner.get()) else { continue };
+            let Some(first) = arc.holders.first().map(|owner| owner.get()) else { continue };
             let length = arc.length(self.space);
-            owned[owner] += length;
+            owned[first] += length;
             arc.holders.iter().for_each(|holder| held[holder.get()] += length);
-            if length > longest[owner] {
-                longest[owner] = length;
-                homes[owner] = Some(self.space.offset(arc.from, length.div_ceil(2) as i128));
+            if length > longest[first] {
+                longest[first] = length;
+                homes[first] = Some(self.space.offset(arc.from, length.div_ceil(2) as i128));
             }
         }
         let parts_of =

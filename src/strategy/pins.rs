@@ -9,7 +9,7 @@ pub struct Pins {
     /// Makes these the node's first points.
     pub set: fn(&mut Node, &[Position]),
     /// The pins that `set` drops unless it is given them again.
-    pub pins_lost_on_set: fn(&Node) -> &[Position],
+    pub lost_on_set: fn(&Node) -> &[Position],
     /// Whether two versions of one node are pinned differently.
     pub differ: fn(&Node, &Node) -> bool,
 }
@@ -19,7 +19,7 @@ impl Pins {
     pub(super) const AT: Self = Self {
         space: Scenario::space,
         set: |node, positions| node.at = positions.into(),
-        pins_lost_on_set: |node| &node.at,
+        lost_on_set: |node| &node.at,
         differ: |was, now| was.at != now.at,
     };
 }

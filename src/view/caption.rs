@@ -37,8 +37,6 @@ pub struct Caption<'a> {
     pub scenario: &'a Scenario,
     pub figures: &'a Figures,
     pub is_stale: bool,
-    /// Whether the open document is the one with unsaved work.
-    pub is_unsaved_here: bool,
     pub playback: &'a Playback,
     pub view: View,
     /// In the Sweep view.
@@ -59,10 +57,8 @@ impl Caption<'_> {
         match self.overlay {
             Some(Overlay::Prompt(prompt)) => writer.prompt(prompt, self.scenario),
             Some(Overlay::ConfirmQuit) => {
-                let place =
-                    if self.is_unsaved_here { "" } else { " to a scene that was open before (u goes back to it)" };
                 writer.paragraph(
-                    &format!("There are unsaved edits{place}. Quit all the same?"),
+                    "There are unsaved edits to this scene. Quit all the same?",
                     writer.palette.theme.caution(),
                 );
             }

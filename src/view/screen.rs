@@ -108,7 +108,7 @@ fn draw_view(workspace: &Workspace, overlay: Option<&Overlay>, painter: &mut Pai
         scenario: history.scenario(),
         figures,
         is_stale: workspace.is_stale(),
-        is_unsaved_here: document.has_unsaved_work() || workspace.is_busy(),
+
         playback,
         view: focus.view,
         sweep: sweep.as_ref(),

@@ -19,7 +19,7 @@ pub fn superlative(metric: Metric) -> &'static str {
     if metric == Metric::Requests { "busiest" } else { "fullest" }
 }
 
-/// `fullest 2.20×`, and where chance has much to do with that, `1.39× with endless keys`.
+/// `fullest 2.20×`, and where chance has much to do with that, `1.41× with endless keys`.
 pub fn peak(measurement: &Measurement, metric: Metric) -> Option<(String, Option<String>)> {
     let counted = format!("{} {}", superlative(metric), times(Some(measurement.peak(metric)?)));
     let endless = measurement.endless_peak_worth_telling().filter(|_| measurement.counts_copies(metric));

@@ -57,7 +57,8 @@ pub fn brief(measurement: &Measurement, movement: &Movement) -> Vec<String> {
 /// All the figures, in one clause after another.
 pub fn in_full(measurement: &Measurement, movement: &Movement) -> String {
     let amount = |count: u64, verb: &str, bytes_of: u64| {
-        let size = size(measurement, bytes_of).map_or(String::new(), |size| format!(", {size}"));
+        let travels = if bytes_of < count { " to transfer" } else { "" };
+        let size = size(measurement, bytes_of).map_or(String::new(), |size| format!(", {size}{travels}"));
         format!("{} {verb} ({}{size})", copies(measurement, count), percent(movement.part(count as f64)))
     };
     let mut clauses = Vec::new();
@@ -73,7 +74,8 @@ pub fn in_full(measurement: &Measurement, movement: &Movement) -> String {
             moved
         });
     }
-    if movement.dropped > 0 {
+    // After a failure, what is no longer placed went down with its node. Nobody deleted it.
+    if movement.dropped > 0 && !movement.involves_failure {
         clauses.push(amount(movement.dropped, "dropped", movement.dropped));
     }
     clauses.extend(movement.between_others.map(|others| format!("{} between other nodes", grouped(others))));

@@ -71,7 +71,7 @@ pub fn verdict(plan: &Plan, results: &[Percentiles], tolerance: f64) -> String {
             let now =
                 present.map(|now| format!(" With {}, as now, it is {}.", setting(now.value), times(Some(now.p90))));
             let (value, now) =
-                (at.value, now.unwrap_or_default() + &luck_of_the_keys(plan, at, &setting(at.value), tolerance));
+                (at.value, luck_of_the_keys(plan, at, &setting(at.value), tolerance) + &now.unwrap_or_default());
             match plan.axis {
                 Axis::Vnodes => format!("It takes {} to keep {goal}.{now}", setting(value)),
                 Axis::Nodes | Axis::Limit => format!("Anything up to {} keeps {goal}.{now}", setting(value)),
@@ -81,12 +81,11 @@ pub fn verdict(plan: &Plan, results: &[Percentiles], tolerance: f64) -> String {
             let (keys, peak) = (counted(plan.scenario.keys.count_at_most(), "key"), times(Some(peak)));
             format!("No number of vnodes tried keeps {goal}: with only {keys}, chance alone gives {peak}.")
         }
+        Some(Verdict::Missed { best }) if best.p90 <= 1.0 + tolerance => {
+            format!("Only some settings keep {goal}; the best is {} at {}.", times(Some(best.p90)), setting(best.value))
+        }
         Some(Verdict::Missed { best }) => {
-            format!(
-                "No range of settings keeps {goal}; the best is {} at {}.",
-                times(Some(best.p90)),
-                setting(best.value)
-            )
+            format!("No setting tried keeps {goal}; the best is {} at {}.", times(Some(best.p90)), setting(best.value))
         }
     }
 }

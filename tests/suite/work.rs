@@ -96,3 +96,19 @@ fn a_save_that_fails_stops_the_quit_behind_it() {
     assert_has(&driver.screen(), "✗");
     assert!(!driver.has_quit);
 }
+
+#[test]
+fn the_question_on_quitting_shows_the_scene_that_is_at_risk() {
+    let mut driver = Driver::open("start", SIZE);
+    driver.press(":add mine⏎othree-zones⏎");
+    assert_has(&driver.press("q"), "unsaved edits to this scene");
+    assert!(driver.explorer.scenario().node("mine").is_some());
+}
+
+#[test]
+fn a_second_failure_is_measured_together_with_the_first() {
+    let folder = Folder::new();
+    let file = folder.write("three.ron", r#"(nodes: [(name: "node-1"), (name: "node-2"), (name: "node-3")])"#);
+    // The first node holds 3,321 keys, and the second 3,927.
+    assert_has(&Driver::open(&file, SIZE).press(":fail node-1⏎:fail node-2⏎"), "7,248 keys are lost");
+}

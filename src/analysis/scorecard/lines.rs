@@ -5,7 +5,7 @@ use super::{
     rating::{Column, Rating, unserved},
 };
 use crate::{
-    analysis::{Movement, chance::Peak},
+    analysis::{Movement, chance::Peak, measurement::Measurement},
     scenario::KeySource,
 };
 
@@ -65,8 +65,7 @@ fn peak_lines(
     let mut lines = vec![Line::of(counted, columns)];
     if peaks.any(|peak| peak.is_partly_chance) {
         lines.push(Line::of(endless, columns));
-        let mut scenarios =
-            columns.iter().filter_map(|column| column.measurement).map(|measurement| measurement.scenario());
+        let mut scenarios = columns.iter().filter_map(|column| column.measurement).map(Measurement::scenario);
         let has_own_keys = scenarios.any(|scenario| matches!(scenario.keys.source, KeySource::Lines(_)));
         lines[usize::from(has_own_keys)].cells.iter_mut().for_each(|cell| cell.is_best = false);
     }

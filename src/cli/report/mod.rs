@@ -13,8 +13,8 @@ use super::{
     output, progress, usage_error,
 };
 use crate::{
-    analysis::{Change, Lab, Outcome},
-    edit::EditSequence,
+    analysis::{Lab, Outcome},
+    edit::{EditSequence, History},
     file::presets,
     lesson::{Lesson, LessonPosition},
     scenario::printable,
@@ -84,14 +84,15 @@ fn missing_next(lesson: &Lesson) -> Option<FindingRecord> {
 }
 
 fn each_edit(sequence: &EditSequence, lab: &mut Lab) -> Result<Vec<EditRecord>> {
-    let befores = std::iter::once(&sequence.start).chain(sequence.edits.iter().map(|applied| &applied.scenario));
+    let mut history = History::new(sequence.start.clone());
+    sequence.edits.iter().for_each(|applied| history.push(applied.clone()));
     let records = progress::each(
         lab,
         "Measuring each edit",
         sequence.edits.len(),
-        sequence.edits.iter().zip(befores),
-        |lab, (applied, before)| {
-            let measurement = lab.measure(&Change::between(before.clone(), applied.scenario.clone()))?;
+        sequence.edits.iter().zip(1..),
+        |lab, (applied, step)| {
+            let measurement = lab.measure(&history.edit_before(step).change())?;
             lab.keep(&measurement);
             Ok(EditRecord::of(&applied.edit, &measurement))
         },

@@ -45,7 +45,7 @@ pub const SPEC: Spec = Spec {
 const TOKEN_PINS: Pins = Pins {
     space: |_| TOKENS,
     set: set_first_tokens,
-    pins_lost_on_set: |_| &[],
+    lost_on_set: |_| &[],
     differ: |was, now| was.stored.cassandra.tokens != now.stored.cassandra.tokens,
 };
 

@@ -50,6 +50,7 @@ pub mod strategy;
 pub mod workload;
 
 mod cli;
+mod drawing;
 #[expect(missing_docs, reason = "only the tests see it from outside")]
 mod explorer;
 mod lesson;

@@ -252,11 +252,21 @@ impl Measurement {
         !self.change.is_none() && before.hash == after.hash && before.ring_shares().and(after.ring_shares()).is_some()
     }
 
+    /// Who owned `position` before the change, if keys had the same positions then.
+    pub(crate) fn owner_before(&self, position: Position) -> Option<RowIndex> {
+        let was = self.layout_before.owner(position).filter(|_| self.layout_before.hash == self.layout.hash)?;
+        Some(self.row_before(was))
+    }
+
+    /// The row of a node of the scenario before the change.
+    pub(crate) fn row_before(&self, was: NodeIndex) -> RowIndex {
+        RowIndex::of(self.row_map.row(was))
+    }
+
     /// Who owned `position` before, if its arc has changed hands.
     pub(crate) fn former_owner(&self, position: Position) -> Option<RowIndex> {
-        let (before, after) = (&self.layout_before, &self.layout);
-        let was = self.row_map.row(self.has_moved_arcs().then(|| before.owner(position))??);
-        (Some(was) != after.owner(position)).then_some(RowIndex::of(was))
+        let was = self.has_moved_arcs().then(|| self.owner_before(position))??;
+        (Some(was) != self.layout.owner(position).map(RowIndex::of)).then_some(was)
     }
 
     /// Where a row's node stands on the ring, as a part of a turn; for one that is gone, where it stood.

@@ -27,6 +27,7 @@ pub(crate) mod sweep;
 mod tally;
 mod theory;
 pub(crate) mod trials;
+pub(crate) mod worked;
 
 pub use change::Change;
 pub use lab::Lab;

@@ -8,15 +8,17 @@ use super::{
     fates::Fates,
     finding::{self, Finding},
     lab::Lab,
+    lookup::Lookup,
     measurement::Measurement,
     row_map::RowMap,
     sample::{self, HotKey, SampledKey},
     summary::Summary,
     tally::Flow,
+    worked::Example,
 };
 use crate::{
     scenario::{Result, Scenario},
-    strategy::Placement,
+    strategy::{Placement, Trace},
     workload::Progress,
 };
 
@@ -26,6 +28,8 @@ pub struct Outcome {
     pub measurement: Measurement,
     /// All keys, or an even sample.
     pub sample: Vec<SampledKey>,
+    /// Only where it can be drawn: the layout has no arcs, or keys have copies.
+    pub example: Option<Example>,
     pub hot_keys: Vec<HotKey>,
     /// From the full node that a key met first to its owner, largest first.
     pub spills: Vec<Flow>,
@@ -42,8 +46,10 @@ impl Outcome {
             let hot_keys = sample::hot_keys(placements);
             // A layout works these out when first asked. Drawing will ask, and must not be the one to wait.
             rayon::join(|| layouts.before.ring_shares(), || layouts.after.ring_shares());
+            let sample = sample::even_sample(placements);
             Ok(Self {
-                sample: sample::even_sample(placements),
+                example: example(&sample, placements.after),
+                sample,
                 spills: spills(&change.after, placements.after, &lab.progress)?,
                 summary: Summary::of(&measurement),
                 findings: finding::all(&measurement, hot_keys.first()),
@@ -53,10 +59,31 @@ impl Outcome {
         })
     }
 
+    /// The sampled keys of which a copy changed holder.
+    pub fn moved_sample(&self) -> impl Iterator<Item = &SampledKey> {
+        self.sample.iter().filter(|key| key.first_move.is_some())
+    }
+
     /// How many keys passed a full node.
     pub fn spilled(&self) -> u64 {
         self.spills.iter().map(|flow| flow.copies()).sum()
     }
+}
+
+fn example(sample: &[SampledKey], placement: &Placement) -> Option<Example> {
+    let is_drawn = placement.layout.ring_shares().is_none() || placement.layout.copies() > 1;
+    let key = sample.iter().find(|key| key.first_move.is_some()).or(sample.first()).filter(|_| is_drawn)?;
+    let mut trace = Trace::default();
+    let holders = placement.trace(Some(key.index), key.position, &mut trace);
+    let lookup = Lookup {
+        position: key.position,
+        is_pinned: placement.workload.is_pinned(key.index, placement.layout.hash),
+        arrives_after: None,
+        steps: trace.steps,
+        holders,
+        requests_served: Vec::new(),
+    };
+    Some(Example { name: key.name.clone(), lookup })
 }
 
 /// A spill is a move from where a key would be without caps.

@@ -99,7 +99,7 @@ pub fn explore(args: &ExploreArgs, lab: &mut Lab) -> Result {
     let reload = move |source: &Source| scene.load(Some(source), Some(&keys));
     Ok(terminal::run(
         explorer,
-        &Screen { theme, size },
+        &Screen { theme, size, is_fine: false },
         screen.theme == ThemeName::Auto && depth >= TermProfile::Ansi16,
         reload,
     )?)
@@ -129,7 +129,7 @@ pub fn render(args: &RenderArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
         explorer.workspace.focus.zoom = None;
         (0..args.zoom).for_each(|_| looking::zoom(true, &mut explorer.workspace));
         explorer.settle(lab);
-        Ok(Screen { theme, size: args.size }.draw(explorer).cells)
+        Ok(Screen { theme, size: args.size, is_fine: false }.draw(explorer).cells)
     };
     let frames = if is_series {
         let explorer = Explorer::new(document.clone(), None, setup);

@@ -18,6 +18,7 @@ pub mod keymap;
 mod ladder;
 pub mod lesson_progress;
 pub mod looking;
+pub mod moment;
 pub mod overlay;
 pub mod playback;
 mod queue;

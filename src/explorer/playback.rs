@@ -2,6 +2,7 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
+use super::moment::{Moment, ease};
 use crate::{
     analysis::{Load, Measurement, Row},
     edit::{Cascade, EditSequence},
@@ -9,10 +10,11 @@ use crate::{
     wording::{Sentence, edits::describe_round},
 };
 
-const BRISK: Duration = Duration::from_millis(450);
+const BRISK: Duration = Duration::from_millis(1100);
+const UNDO: Duration = Duration::from_millis(400);
 const SLOW: Duration = Duration::from_millis(3500);
 /// How long a cascade's round stays after its keys have landed.
-const ROUND_PAUSE: Duration = Duration::from_millis(750);
+const ROUND_PAUSE: Duration = Duration::from_millis(100);
 /// Figures that are stale for less than this are not worth the flicker of dimming them.
 const PATIENCE: Duration = Duration::from_millis(120);
 
@@ -100,7 +102,7 @@ impl Playback {
         self.motion = match self.armed.take() {
             Some(Animation::Edit(length)) => Some(Motion { start: self.now, length, loads: None }),
             Some(Animation::Undo) => {
-                were.map(|were| Motion { start: self.now, length: BRISK, loads: Some(loads(were)) })
+                were.map(|were| Motion { start: self.now, length: UNDO, loads: Some(loads(were)) })
             }
             None => None,
         };
@@ -138,9 +140,9 @@ impl Playback {
             .map_or(1.0, |motion| self.now.saturating_sub(motion.start).div_duration_f64(motion.length).min(1.0))
     }
 
-    /// How far the keys have flown, from 0 to 1.
-    pub fn flight(&self) -> f64 {
-        if self.motion.as_ref().is_some_and(|motion| motion.loads.is_some()) { 1.0 } else { self.part_played() }
+    pub fn moment(&self) -> Moment {
+        let only_bars_move = self.motion.as_ref().is_some_and(|motion| motion.loads.is_some());
+        Moment { played: if only_bars_move { 1.0 } else { self.part_played() }, ..Moment::END }
     }
 
     /// The length of a bar at this moment, where `amount` reads it from a load.
@@ -171,9 +173,4 @@ impl Rounds {
             next_at: None,
         })
     }
-}
-
-/// Starts and ends gently.
-pub fn ease(part: f64) -> f64 {
-    part * part * (3.0 - 2.0 * part)
 }

@@ -95,7 +95,7 @@ impl Session {
                 Some(due) if due > now => Some(due),
                 due => {
                     if due.is_some() {
-                        let Frame { cells, map } = self.screen.draw(&self.explorer);
+                        let Frame { cells, map, .. } = self.screen.draw(&self.explorer);
                         self.guard.show(cells)?;
                         self.explorer.note_drawn(map);
                         changed_at = None;

@@ -1,7 +1,7 @@
 //! The same cluster and the same edit under several strategies, above their scorecard.
 
 use ratatui::{
-    layout::Rect,
+    layout::{Constraint, Layout, Rect},
     style::Style,
     text::{Line, Span},
 };
@@ -10,16 +10,16 @@ use super::{
     bar::{self, Bar},
     explore::census,
     painter::Painter,
-    ring::Ring,
-    text::{self, pad_left, pad_right},
+    picture::thumbnail,
+    scorecard_table::{self, Grid},
+    text::{self, pad_left},
     theme::BOLD,
 };
 use crate::{
     analysis::{
-        Measurement, Metric, Outcome,
+        Measurement, Metric,
         finding::Finding,
-        part,
-        scorecard::{self, Column, Score},
+        scorecard::{self, Column},
     },
     edit::History,
     explorer::{
@@ -29,15 +29,12 @@ use crate::{
         screen_map::Target,
         tasks::{MeasureUnder, RunTrials},
     },
-    scenario::Strategy,
+    scenario::{Name, Strategy},
     wording::{
         self,
-        numbers::percent,
-        scorecard::{criterion, label, score, short_score},
+        numbers::{grouped, percent, times},
     },
 };
-
-const LEAST_RING_WIDTH: u16 = 14;
 
 pub struct Compare<'a> {
     /// Under the present strategy.
@@ -73,108 +70,120 @@ impl Compare<'_> {
         let (area, foot) = text::split_bottom(area, findings.len() as u16);
         let caution = painter.palette.theme.caution();
         painter.lines(foot, findings.into_iter().map(|finding| Line::styled(finding, caution)));
-        let (rings, card) = text::split_bottom(area, lines.len() as u16 + 1);
-        self.draw_rings(painter, text::split_bottom(rings, u16::from(rings.height > 14)).0, &strategies, &known);
-        draw_scorecard(painter, card, &strategies, &lines, self.history.scenario().strategy);
+        let [clusters, card] =
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(lines.len() as u16 + 1)]).areas(area);
+        let grid = Grid::new(&lines, strategies.len(), area.width);
+        self.draw_clusters(painter, clusters, grid, &strategies, &known);
+        scorecard_table::draw(painter, card, grid, &strategies, &lines);
     }
 
-    fn draw_rings(&self, painter: &mut Painter, area: Rect, strategies: &[Strategy], known: &[Freshness]) {
-        let columns = strategies.len().min((area.width / LEAST_RING_WIDTH).into()).max(1);
-        let rows = strategies.len().div_ceil(columns).min(usize::from(area.height / 8).max(1));
-        let columns = strategies.len().div_ceil(rows).min(columns);
-        let (width, height) = ((area.width + 2) / columns as u16, area.height / rows as u16);
-        let outcomes = || known.iter().filter_map(|known| known.outcome()).map(|outcome| &outcome.measurement);
-        let metric = outcomes().next().map_or(Metric::Keys, |measurement| self.focus.metric(measurement));
-        let shares = outcomes().flat_map(|it| it.rows.iter().map(|row| share(it, row, metric).max(row.fair_share)));
+    /// A column for each strategy: its name, its keys, and its loads on a scale that all share.
+    fn draw_clusters(
+        &self,
+        painter: &mut Painter,
+        area: Rect,
+        grid: Grid,
+        strategies: &[Strategy],
+        known: &[Freshness],
+    ) {
+        let measurements = || known.iter().filter_map(|known| known.outcome()).map(|outcome| &outcome.measurement);
+        let first = measurements().next().unwrap_or(self.measurement);
+        let (metric, names) =
+            (self.focus.metric(first), self.focus.row_order(first).into_iter().map(|row| &first.rows[row].name));
+        let loads =
+            measurements().flat_map(|it| it.rows.iter()).map(|row| metric.of(row.now).max(metric.of(row.before)));
         let scale = Scale {
-            share: shares.fold(1e-9, f64::max) * 1.001,
-            fullness: outcomes().filter_map(|it| it.peak(metric)).fold(1.0, f64::max),
+            metric,
+            load: loads.max().unwrap_or(0).max(1) as f64,
+            fullness: measurements().filter_map(|it| it.peak(metric)).fold(1.0, f64::max),
         };
-        for (place, (&strategy, known)) in strategies.iter().zip(known).enumerate().take(rows * columns) {
-            let cell = Rect::new(
-                area.x + (place % columns) as u16 * width,
-                area.y + (place / columns) as u16 * height,
-                width - 2,
-                height,
+        // Nodes get a row each if that leaves a ring its least height, and else stand side by side.
+        let names: Vec<&Name> = if first.rows.len() + 8 <= area.height.into() { names.collect() } else { Vec::new() };
+        let bar_rows = if names.is_empty() { (area.height / 4).clamp(2, 6) } else { names.len() as u16 };
+        let [title, rings, bars, _] = Layout::vertical([
+            Constraint::Length(1),
+            Constraint::Fill(1),
+            Constraint::Length(bar_rows),
+            Constraint::Length(u16::from(area.height > 16)),
+        ])
+        .areas(area);
+        self.draw_key(painter, grid.labels(rings), grid.labels(bars), &names, scale);
+        for (place, (&strategy, known)) in strategies.iter().zip(known).enumerate().take(grid.count) {
+            let [whole, title, ring, bars] = [area, title, rings, bars].map(|part| grid.column(place, part));
+            painter.targets.push((whole, Target::Action(Action::QuickEdit(QuickEdit::Strategy(strategy)))));
+            let style = if strategy == self.history.scenario().strategy { BOLD.underlined() } else { BOLD };
+            painter.line(
+                title,
+                0,
+                Line::from(Span::styled(text::shorten(strategy.name(), title.width.into()), style)).centered(),
             );
-            let name = Line::styled(
-                strategy.name(),
-                if strategy == self.history.scenario().strategy { BOLD.underlined() } else { BOLD },
-            );
-            painter.targets.push((cell, Target::Action(Action::QuickEdit(QuickEdit::Strategy(strategy)))));
             let Some(outcome) = known.outcome() else {
                 let why = if let Freshness::Refused(error) = known { error.to_string() } else { "…".into() };
-                let why = text::wrap(&why, cell.width).into_iter().map(|line| Line::from(painter.palette.muted(line)));
-                let lines: Vec<Line> = std::iter::once(name).chain(why).map(Line::centered).collect();
-                painter.lines(text::split_top(cell, cell.height / 3).1, lines);
+                let why = text::wrap(&why, ring.width)
+                    .into_iter()
+                    .map(|line| Line::from(painter.palette.muted(line)).centered());
+                painter.lines(ring, why.collect::<Vec<_>>());
                 continue;
             };
-            self.draw_cluster(painter, cell, outcome, name, metric, scale);
+            let measurement = &outcome.measurement;
+            let gist = measurement.movement.as_ref().map(|movement| wording::movement::gist(measurement, movement));
+            let lines = gist.map_or(Vec::new(), |gist| {
+                let verb = (ring.height >= 8 && ring.width >= 16).then(|| painter.palette.muted(gist.verb).into());
+                std::iter::once(Line::styled(percent(gist.share), BOLD)).chain(verb).collect()
+            });
+            thumbnail::draw(outcome, lines, painter, ring);
+            if names.is_empty() {
+                bar::profile(painter, bars, measurement, &self.focus.row_order(measurement), metric, scale.fullness);
+            }
+            draw_bars(painter, bars, measurement, &names, scale);
             if matches!(known, Freshness::Stale(_)) {
-                painter.fade(cell);
+                painter.fade(whole);
             }
         }
     }
 
-    fn draw_cluster(
-        &self,
-        painter: &mut Painter,
-        area: Rect,
-        outcome: &Outcome,
-        name: Line,
-        metric: Metric,
-        scale: Scale,
-    ) {
-        let (palette, measurement) = (painter.palette, &outcome.measurement);
-        let order = self.focus.row_order(measurement);
-        let spare = area.height.saturating_sub((area.width / 2).min(9));
-        let lies_flat = order.len() < spare.into();
-        let bar_rows = if lies_flat { order.len() as u16 + 1 } else { (area.height / 4).clamp(2, 6) };
-        let (ring, bars) = text::split_top(area, area.height.saturating_sub(bar_rows).min(area.width / 2 + 1));
-        let gist = measurement.movement.as_ref().map(|movement| wording::movement::gist(measurement, movement));
-        let is_roomy = ring.height.min(ring.width / 2) >= 11;
-        let mut lines: Vec<Line> = match gist {
-            Some(gist) if is_roomy => vec![format!("{} {}", percent(gist.share), gist.verb).into()],
-            Some(gist) => vec![percent(gist.share).into(), palette.muted(gist.verb).into()],
-            None => Vec::new(),
-        };
-        if name.width() as u16 + 6 > 2 * ring.height.min((ring.width / 2).saturating_sub(1)) {
-            let (title, ring) = text::split_top(ring, 1);
-            painter.line(title, 0, name.centered());
-            Ring::plain(outcome).draw_small(painter, ring, lines);
+    /// What the rings and the bars mean, to their left.
+    fn draw_key(&self, painter: &mut Painter, rings: Rect, bars: Rect, names: &[&Name], scale: Scale) {
+        let palette = painter.palette;
+        let has_edit = self.history.sequence_to_compare().replayable().next().is_some();
+        let words = if has_edit {
+            "Keys by their hash. Bright ones moved."
         } else {
-            lines.insert(0, name);
-            Ring::plain(outcome).draw_small(painter, ring, lines);
+            "Keys by their hash, in their node's colour."
+        };
+        let lines = text::wrap(words, rings.width.min(22));
+        let top = rings.height.saturating_sub(lines.len() as u16) / 2;
+        painter.lines(text::split_top(rings, top).1, lines.into_iter().map(|line| palette.muted(line).into()));
+        if names.is_empty() {
+            let words = format!("{} ÷ fair share, up to {}", wording::noun(scale.metric), times(Some(scale.fullness)));
+            return painter
+                .lines(bars, text::wrap(&words, bars.width).into_iter().map(|line| palette.muted(line).into()));
         }
-        if !lies_flat {
-            return bar::profile(
-                painter,
-                text::split_top(bars, bar_rows).0,
-                measurement,
-                &order,
-                metric,
-                scale.fullness,
-            );
+        for (&name, y) in names.iter().zip(0..) {
+            let style = if Some(name) == self.focus.selected.as_ref() { BOLD.reversed() } else { Style::new() };
+            let tag = Span::styled(format!("{} ", palette.tag(name)), palette.hue(name).full.bold());
+            let words = palette.shorten(&name.to_string(), usize::from(bars.width).saturating_sub(tag.width()));
+            painter.line(bars, y, vec![tag, Span::styled(words, style)]);
+            painter.targets.push((text::row_of(bars, y), Target::Node(name.clone())));
         }
-        let tag_width = text::widest(measurement.rows.iter().map(|row| palette.tag(&row.name))) + 1;
-        for (row, y) in order.iter().map(|&row| &measurement.rows[row]).zip(1..) {
-            let (hue, held) = (palette.hue(&row.name), share(measurement, row, metric));
-            let before = part(metric.of(row.before), metric.of(measurement.placed_before));
-            let bar = Bar {
-                before: Some(before / scale.share),
-                fair: Some(row.fair_share / scale.share).filter(|&it| it > 0.0),
-                ..Bar::of(held / scale.share)
-            };
-            let is_selected = Some(&row.name) == self.focus.selected.as_ref();
-            let tag = Span::styled(
-                palette.tag(&row.name).to_owned(),
-                if is_selected { hue.full.bold().reversed() } else { hue.full.bold() },
-            );
-            let lead = vec![tag.clone(), " ".repeat(tag_width - tag.width()).into()];
-            let bar = bar.spans(usize::from(area.width).saturating_sub(tag_width + 6), hue, palette.theme);
-            painter.line(bars, y, [lead, bar, vec![palette.muted(pad_left(&percent(held), 6))]].concat());
-            painter.targets.push((text::row_of(bars, y), Target::Node(row.name.clone())));
-        }
+    }
+}
+
+fn draw_bars(painter: &mut Painter, area: Rect, measurement: &Measurement, names: &[&Name], scale: Scale) {
+    let (palette, metric) = (painter.palette, scale.metric);
+    let count_width =
+        Some(grouped(scale.load as u64).len() + 1).filter(|width| width + 8 <= area.width.into()).unwrap_or(0);
+    for (name, y) in names.iter().zip(0..) {
+        let Some(row) = measurement.row_named(name.as_str()).map(|row| &measurement.rows[row]) else { continue };
+        let fair = row.fair_share * metric.of(measurement.placed) as f64;
+        let bar = Bar {
+            before: Some(metric.of(row.before) as f64 / scale.load),
+            fair: Some(fair / scale.load).filter(|&it| it > 0.0),
+            ..Bar::of(metric.of(row.now) as f64 / scale.load)
+        };
+        let mut spans = bar.spans(usize::from(area.width) - count_width, palette.hue(name), palette.theme);
+        spans.push(palette.muted(pad_left(&grouped(metric.of(row.now)), count_width)));
+        painter.line(area, y, spans);
     }
 }
 
@@ -201,54 +210,7 @@ fn findings(strategies: &[Strategy], known: &[Freshness], width: u16, rows: usiz
 /// What fills a bar, alike in every column.
 #[derive(Clone, Copy)]
 struct Scale {
-    share: f64,
+    metric: Metric,
+    load: f64,
     fullness: f64,
-}
-
-fn share(measurement: &Measurement, row: &crate::analysis::Row, metric: Metric) -> f64 {
-    part(metric.of(row.now), metric.of(measurement.placed))
-}
-
-fn draw_scorecard(
-    painter: &mut Painter,
-    area: Rect,
-    strategies: &[Strategy],
-    lines: &[scorecard::Line],
-    present: Strategy,
-) {
-    const CRITERION_WIDTH: usize = 10;
-    const LEAST_COLUMN: usize = 8;
-    let (palette, width) = (painter.palette, usize::from(area.width));
-    let label_width = text::widest(lines.iter().map(|line| label(line.indicator))).max(20);
-    let has_criteria = CRITERION_WIDTH + label_width + strategies.len() * LEAST_COLUMN <= width;
-    let lead = label_width + if has_criteria { CRITERION_WIDTH } else { 0 };
-    let count = strategies.len().min(width.saturating_sub(lead) / LEAST_COLUMN).max(1);
-    let column = (width.saturating_sub(lead) / count).clamp(LEAST_COLUMN, 36);
-    let cell = |text: &str, style| Span::styled(pad_left(&palette.shorten(text, column - 1), column), style);
-    let note = match strategies.len() - count {
-        0 => "best in bold".into(),
-        hidden => format!("{hidden} off screen"),
-    };
-    let (title, names) = text::split_left(area, lead as u16, 0);
-    painter.heading(title, "Scorecard", &[note]);
-    let name =
-        |strategy: &Strategy| cell(strategy.name(), if *strategy == present { BOLD } else { palette.theme.muted() });
-    painter.line(names, 0, strategies[..count].iter().map(name).collect::<Line>());
-    let mut last_criterion = None;
-    for (line, row) in lines.iter().zip(1..) {
-        let own = line.indicator.criterion();
-        let shown = if last_criterion.replace(own) == Some(own) { "" } else { criterion(own) };
-        let mut spans: Vec<Span> = has_criteria.then(|| pad_right(shown, CRITERION_WIDTH).into()).into_iter().collect();
-        spans.push(palette.muted(pad_right(&label(line.indicator), label_width)));
-        for figure in &line.cells[..count] {
-            let style = match figure.score {
-                Score::Pending => palette.theme.muted(),
-                _ if figure.is_best => palette.theme.accent().full.bold(),
-                _ => Style::new(),
-            };
-            let whole = Some(score(&figure.score)).filter(|whole| text::width(whole) < column);
-            spans.push(cell(&whole.unwrap_or_else(|| short_score(&figure.score)), style));
-        }
-        painter.line(area, row, spans);
-    }
 }

@@ -11,7 +11,7 @@ use super::{
     caption::input_line,
     explore::census,
     painter::Painter,
-    ring::Ring,
+    picture::thumbnail,
     text::{self, pad_right},
     theme::BOLD,
 };
@@ -168,12 +168,15 @@ pub fn picker(picker: &Picker, answers: &Answers, painter: &mut Painter, area: R
     painter.lines(about, paragraph(&printable(&scenario.about), Style::new()));
     let Freshness::Fresh(outcome) = answers.outcome(sequence, &Preview) else { return };
     let (measurement, badges) = (&outcome.measurement, Badges::of(scenario));
-    let painter = &mut painter.with_badges(&badges);
+
     let (ring, bars) = text::split_bottom(picture, (picture.height / 5).max(3));
     let (ring, note) = text::split_bottom(ring, 1);
-    Ring::plain(outcome).draw_small(painter, ring, vec![Line::styled(scenario.strategy.name(), BOLD)]);
+
     let census = census(measurement).into_iter().find(|note| text::width(note) <= right.width.into());
     painter.line(note, 0, Line::from(palette.muted(census.unwrap_or_default())).centered());
     let (rows, metric): (Vec<_>, _) = (measurement.rows.indices().collect(), measurement.natural_metric());
-    bar::profile(painter, bars, measurement, &rows, metric, measurement.peak(metric).unwrap_or(1.0));
+    painter.with_badges(&badges, |painter| {
+        thumbnail::draw(outcome, vec![Line::styled(scenario.strategy.name(), BOLD)], painter, ring);
+        bar::profile(painter, bars, measurement, &rows, metric, measurement.peak(metric).unwrap_or(1.0));
+    });
 }

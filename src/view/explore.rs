@@ -1,15 +1,14 @@
-//! The main view: the ring on the left, and a stack of panes on the right.
+//! The main view: the picture on the left, and a stack of panes on the right.
 
-use ratatui::layout::Rect;
+use ratatui::layout::{Constraint, Layout, Rect};
 
 use super::{
     alternatives,
     loads::Loads,
     painter::Painter,
     panels::{self, Panel},
-    ring::Ring,
+    picture::{self, Subject, headline, strip::Strip},
     text,
-    zoom::Strip,
 };
 use crate::{
     analysis::Measurement,
@@ -37,32 +36,48 @@ impl Explore<'_> {
     pub fn draw(&self, painter: &mut Painter, mut area: Rect) {
         let (outcome, focus) = (&*self.measured.outcome, self.focus);
         let measurement = &outcome.measurement;
-        let ring = Ring {
+        let subject = Subject {
             outcome,
+            palette: painter.palette,
+            order: focus.row_order(measurement),
             selected: focus.selected_row(measurement),
             highlights_moves: focus.highlights_moves,
-            lookup: focus.query.as_ref().and_then(|query| Some((query, self.figures.lookup(query)?.ok()?))),
+            followed: focus
+                .query
+                .as_ref()
+                .and_then(|query| Some((query.to_string(), self.figures.lookup(query)?.ok()?))),
             zoom: focus.zoom,
-            flight: self.playback.flight(),
+            moment: self.playback.moment(),
         };
         if let Some(zoom) = focus.zoom {
             let (above, below) = text::split_bottom(area, Strip::HEIGHT.min(area.height * 2 / 3));
-            Strip { ring: &ring, zoom, window: self.figures.keys_under(zoom) }.draw(painter, below);
+            Strip { subject: &subject, zoom, window: self.figures.keys_under(zoom) }.draw(painter, below);
             area = above;
         }
         let gap = if area.width < 100 { 2 } else { 3 };
-        // The ring can use only so much width for its height.
+        // A ring can use only so much width for its height.
         let side = (area.width * 9 / 20)
             .min(area.width.saturating_sub(2 * area.height + 14))
             .max(area.width * 9 / 25)
             .clamp(32, 110);
         let (left, right) = text::split_left(area, area.width - side.max(36.min(area.width * 10 / 21)) - gap, gap);
-        let title = printable(&measurement.scenario().title);
-        let title = if title.is_empty() || self.lesson.is_some() { "Ring" } else { &title };
-        let inside = painter.heading(left, title, &census(measurement));
-        ring.draw(painter, inside);
+        let [top, _, below] = Layout::vertical([
+            Constraint::Length(1),
+            Constraint::Length(u16::from(left.height >= 26)),
+            Constraint::Fill(1),
+        ])
+        .areas(left);
+        if let Some(line) = headline::of(measurement, painter.palette, top.width) {
+            painter.line(top, 0, line);
+        } else {
+            let title = printable(&measurement.scenario().title);
+            let title =
+                if title.is_empty() || self.lesson.is_some() { measurement.scenario().strategy.name() } else { &title };
+            painter.heading(top, title, &census(measurement));
+        }
+        picture::draw(&subject, painter, below);
 
-        let loads = Loads { outcome, focus, playback: self.playback, selected: ring.selected };
+        let loads = Loads { outcome, focus, playback: self.playback, selected: subject.selected };
         let (palette, width) = (painter.palette, right.width);
         let is_asking = self.lesson.is_some_and(|lesson| lesson.position.is_asking);
         let panels = [

@@ -1,4 +1,4 @@
-//! The Flows view: the heat matrix, the history of edits, and the keys that moved.
+//! The Flows view: who gave to whom, the history of edits, and the keys that moved.
 
 use ratatui::{
     layout::Rect,
@@ -9,6 +9,7 @@ use ratatui::{
 use super::{
     matrix,
     painter::Painter,
+    picture::ribbons,
     text::{self, pad_right},
     theme::BOLD,
 };
@@ -67,7 +68,11 @@ impl Flows<'_> {
             };
             return painter.line(inside, inside.height / 2, Line::from(painter.palette.muted(why)).centered());
         };
-        matrix::draw(painter, inside, measurement, movement);
+        if ribbons::are_untangled(&movement.flows, painter.palette.is_fine, inside) {
+            ribbons::draw(measurement, &movement.flows, painter, inside);
+        } else {
+            matrix::draw(painter, inside, measurement, movement);
+        }
         self.draw_moved_keys(painter, keys, movement);
     }
 

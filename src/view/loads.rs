@@ -9,13 +9,12 @@ use ratatui::{
 use super::{
     bar::{self, Bar},
     painter::{Painter, Palette},
-    ring::MOST_NAMED_KEYS,
     text::{self, pad_left, pad_right},
     theme::BOLD,
 };
 use crate::{
     analysis::{Measurement, Metric, Outcome, Presence, Row, RowIndex, part},
-    explorer::{focus::Focus, playback::Playback, screen_map::Target},
+    explorer::{focus::Focus, moment::MOST_NAMED_KEYS, playback::Playback, screen_map::Target},
     scenario::{Decimal, Zone},
     wording::{
         self,

@@ -2,7 +2,7 @@
 
 use ratatui::{
     buffer::Buffer,
-    layout::{Position, Rect},
+    layout::Rect,
     style::{Color, Style},
     text::{Line, Span},
     widgets::Widget,
@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     analysis::{Measurement, RowIndex},
+    drawing::{Drawing, Ink, cells},
     explorer::{badges::Badges, screen_map::Target},
     scenario::Name,
     wording,
@@ -24,7 +25,12 @@ use crate::{
 pub struct Palette<'a> {
     pub theme: &'a Theme,
     pub badges: &'a Badges,
+    /// Whether pictures are painted in pixels or as SVG, and not in cells.
+    pub is_fine: bool,
 }
+
+/// What can be clicked, and where.
+pub type Targets = Vec<(Rect, Target)>;
 
 impl<'a> Palette<'a> {
     pub fn hue(self, name: &Name) -> Hue {
@@ -41,9 +47,20 @@ impl<'a> Palette<'a> {
         &self.badges.get(name).tag
     }
 
-    /// The node's tag on its colour.
-    pub fn badge(self, name: &Name) -> Span<'static> {
-        Span::styled(format!(" {} ", self.tag(name)), self.hue(name).full.reversed().bold())
+    /// What a node's shapes are drawn in; `None` is unplaced.
+    pub fn ink(self, measurement: &Measurement, row: Option<RowIndex>, is_lit: bool) -> Ink {
+        let hue = self.row_hue(measurement, row);
+        if !is_lit {
+            return if self.theme.can_dim() { hue.dim.into() } else { Ink { is_light: true, ..hue.full.into() } };
+        }
+        let needs_letter = self.theme.is_mono() || self.theme.is_ascii;
+        let tag = row.filter(|_| needs_letter).map(|row| self.tag(&measurement.rows[row].name));
+        Ink { letter: tag.and_then(|tag| tag.parse().ok()), ..hue.full.into() }
+    }
+
+    /// For shapes that are neither lit nor worth telling apart.
+    pub fn grey(self) -> Ink {
+        Ink { is_light: !self.theme.can_dim(), ..self.theme.faint().into() }
     }
 
     /// A node's name within `cells`. What all names end in is the first to go.
@@ -78,17 +95,30 @@ impl<'a> Palette<'a> {
 pub struct Painter<'a> {
     buffer: &'a mut Buffer,
     pub palette: Palette<'a>,
-    pub targets: Vec<(Rect, Target)>,
+    pub targets: Targets,
+    /// Those of which only the words are in the buffer, as the surface paints the rest.
+    pub drawings: Vec<Drawing>,
 }
 
 impl<'a> Painter<'a> {
     pub fn new(buffer: &'a mut Buffer, palette: Palette<'a>) -> Self {
-        Self { buffer, palette, targets: Vec::new() }
+        Self { buffer, palette, targets: Vec::new(), drawings: Vec::new() }
     }
 
-    /// The same buffer, with other nodes.
-    pub fn with_badges<'b>(&'b mut self, badges: &'b Badges) -> Painter<'b> {
-        Painter::new(self.buffer, Palette { theme: self.palette.theme, badges })
+    /// Draws with other nodes' colours and tags.
+    pub fn with_badges(&mut self, badges: &Badges, draw: impl FnOnce(&mut Painter)) {
+        let mut painter = Painter::new(self.buffer, Palette { badges, ..self.palette });
+        draw(&mut painter);
+        self.drawings.append(&mut painter.drawings);
+    }
+
+    pub fn show(&mut self, drawing: Drawing) {
+        if self.palette.is_fine {
+            cells::paint_words(&drawing, self.buffer);
+            self.drawings.push(drawing);
+        } else {
+            cells::paint(&drawing, self.buffer);
+        }
     }
 
     pub fn line<'b>(&mut self, area: Rect, row: u16, line: impl Into<Line<'b>>) {
@@ -111,13 +141,6 @@ impl<'a> Painter<'a> {
         }
     }
 
-    /// Lays a background under one cell. A glyph with a colour of its own keeps it.
-    pub fn tint(&mut self, cell: Position, style: Style) {
-        if let Some(cell) = self.buffer.cell_mut(cell) {
-            cell.set_style(if cell.fg == Color::Reset { style } else { style.fg(cell.fg) });
-        }
-    }
-
     /// Draws a pane's heading, with the first of `notes` that fits, and returns the room below it.
     pub fn heading(&mut self, area: Rect, title: &str, notes: &[String]) -> Rect {
         let title = text::clip(title, area.width.into());
@@ -131,6 +154,11 @@ impl<'a> Painter<'a> {
 
     /// Marks `area` as out of date.
     pub fn fade(&mut self, area: Rect) {
-        self.buffer.set_style(area, self.palette.theme.faint().bg(Color::Reset));
+        let faint = self.palette.theme.faint();
+        self.buffer.set_style(area, faint.bg(Color::Reset));
+        self.drawings
+            .iter_mut()
+            .filter(|drawing| drawing.area.intersects(area))
+            .for_each(|drawing| drawing.recolour(faint));
     }
 }

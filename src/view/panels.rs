@@ -14,6 +14,7 @@ use super::{
 };
 use crate::{
     analysis::{Flow, Lookup, Measurement, Outcome, Query, RowIndex, part},
+    explorer::moment::MOST_NAMED_KEYS,
     scenario::{Error, Result},
     wording::{
         self,
@@ -95,7 +96,7 @@ pub fn movement(measurement: &Measurement, palette: Palette, width: u16) -> Opti
 pub fn spills(outcome: &Outcome, palette: Palette, width: u16) -> Option<Panel> {
     let spilled = counted(Some(outcome.spilled()).filter(|&spilled| spilled > 0)?, "key");
     let notes = vec![format!("{spilled} passed a full node"), spilled];
-    if outcome.sample.len() > super::ring::MOST_NAMED_KEYS {
+    if outcome.sample.len() > MOST_NAMED_KEYS {
         return Some(flow_list("Spilled", notes, &outcome.spills, &outcome.measurement, palette, width));
     }
     let measurement = &outcome.measurement;

@@ -29,6 +29,7 @@ use super::{
     theme::Theme,
 };
 use crate::{
+    drawing::Drawing,
     explorer::{Explorer, overlay::Overlay, screen_map::ScreenMap, workspace::Workspace},
     lesson::View,
     wording::numbers::percent,
@@ -42,11 +43,15 @@ const LEAST_SIZE: Size = Size { width: 60, height: 18 };
 pub struct Screen {
     pub theme: Theme,
     pub size: Size,
+    /// Whether it paints pictures itself, in pixels or as SVG. If not, they are drawn in cells.
+    pub is_fine: bool,
 }
 
 /// A drawn screen, and what can be clicked on it.
 pub struct Frame {
     pub cells: Buffer,
+    /// On a fine screen, the pictures, which go behind the cells.
+    pub drawings: Vec<Drawing>,
     pub map: ScreenMap,
 }
 
@@ -54,8 +59,10 @@ impl Screen {
     pub fn draw(&self, explorer: &Explorer) -> Frame {
         let whole = Rect::from(self.size);
         let mut cells = Buffer::empty(whole);
-        let mut painter =
-            Painter::new(&mut cells, Palette { theme: &self.theme, badges: &explorer.workspace.document.badges });
+        let mut painter = Painter::new(
+            &mut cells,
+            Palette { theme: &self.theme, badges: &explorer.workspace.document.badges, is_fine: self.is_fine },
+        );
         let mut help_scroll_limit = None;
         if whole.width < LEAST_SIZE.width || whole.height < LEAST_SIZE.height {
             let need = format!("ringlab needs {LEAST_SIZE}; this window is {}. q quits.", self.size);
@@ -70,11 +77,11 @@ impl Screen {
                 overlay => draw_view(&explorer.workspace, overlay.as_ref(), &mut painter, area),
             }
         }
-        let map = ScreenMap { targets: painter.targets, help_scroll_limit };
+        let (drawings, map) = (painter.drawings, ScreenMap { targets: painter.targets, help_scroll_limit });
         if self.theme.is_ascii {
             ascii::replace_glyphs(&mut cells);
         }
-        Frame { cells, map }
+        Frame { cells, drawings, map }
     }
 
     /// The same screen as SVG, in all its colours.

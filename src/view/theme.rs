@@ -3,12 +3,12 @@
 use ratatui::style::{Color, Modifier, Style};
 use termprofile::TermProfile;
 
-use crate::explorer::badges::HUES;
+use crate::{
+    drawing::{Colours, Rgb},
+    explorer::badges::HUES,
+};
 
 pub const BOLD: Style = Style::new().bold();
-
-/// Red, green and blue.
-pub type Rgb = [u8; 3];
 
 /// What the screen is drawn on. Text keeps the terminal's own colour, and the background is never painted.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -44,24 +44,26 @@ impl Background {
     }
 }
 
-// The first seven follow Okabe and Ito's palette for colour-blind readers, with violet for its dark blue.
+// The first six follow Okabe and Ito's palette for colour-blind readers, with violet for its dark blue.
+// None is red, which means failure.
 const ON_DARK: [u32; HUES] = [
-    0x56_b4e9, 0xe6_9f00, 0x00_b386, 0xcc_79a7, 0xf0_e442, 0x9a_8cff, 0xf0_6a3c, 0x9b_e8dc, 0x3d_7fe0, 0xa6_ce5a,
-    0xe8_c4a8, 0xa8_aec4,
+    0x56_b4e9, 0xe6_9f00, 0x00_b386, 0xcc_79a7, 0xf0_e442, 0x9a_8cff, 0x9b_e8dc, 0xe8_c4a8, 0x3d_7fe0, 0xa6_ce5a,
+    0xdd_b0ff, 0xa8_aec4,
 ];
 const ON_LIGHT: [u32; HUES] = [
-    0x1a_86c8, 0xc7_7700, 0x00_8762, 0xb8_508c, 0x8c_8400, 0x6a_51d6, 0xc8_3c0a, 0x0f_7f8c, 0x27_408b, 0x4f_8a14,
-    0x8a_5a3c, 0x5f_6680,
+    0x1a_86c8, 0xc7_7700, 0x00_8762, 0xb8_508c, 0x8c_8400, 0x6a_51d6, 0x0f_7f8c, 0x8a_5a3c, 0x27_408b, 0x4f_8a14,
+    0x8e_2fb0, 0x5f_6680,
 ];
 const ON_EITHER: [u32; HUES] = [
-    0x38_98dc, 0xd0_8000, 0x00_a57a, 0xcc_74a6, 0x9f_9600, 0x8f_7ff5, 0xe8_5830, 0x1f_9cab, 0x3d_6fd8, 0x5c_9c2a,
-    0xa8_7c5c, 0x80_88a4,
+    0x38_98dc, 0xd0_8000, 0x00_a57a, 0xcc_74a6, 0x9f_9600, 0x8f_7ff5, 0x1f_9cab, 0xa8_7c5c, 0x3d_6fd8, 0x5c_9c2a,
+    0xb0_5cd8, 0x80_88a4,
 ];
 const BASIC_ON_EITHER: [Color; 6] =
-    [Color::Cyan, Color::Red, Color::Green, Color::Magenta, Color::LightBlue, Color::Yellow];
+    [Color::Cyan, Color::LightMagenta, Color::Green, Color::Magenta, Color::LightBlue, Color::Yellow];
 const BASIC_ON_DARK: [Color; 6] =
-    [Color::Cyan, Color::Yellow, Color::Green, Color::Magenta, Color::LightRed, Color::LightBlue];
-const BASIC_ON_LIGHT: [Color; 6] = [Color::Blue, Color::Red, Color::Green, Color::Magenta, Color::Cyan, Color::Black];
+    [Color::Cyan, Color::Yellow, Color::Green, Color::Magenta, Color::LightCyan, Color::LightBlue];
+const BASIC_ON_LIGHT: [Color; 6] =
+    [Color::Blue, Color::Yellow, Color::Green, Color::Magenta, Color::Cyan, Color::Black];
 
 /// The colours and glyphs that a terminal can show.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -104,6 +106,15 @@ impl Theme {
     /// Whether there are enough colours for shades of one.
     pub fn has_shades(&self) -> bool {
         self.depth >= TermProfile::Ansi256
+    }
+
+    /// Whether a colour can be taken towards the background. If not, dim must show by a lighter glyph.
+    pub fn can_dim(&self) -> bool {
+        self.has_shades() && self.background != Background::Unknown && !self.is_ascii
+    }
+
+    pub fn colours(&self) -> Colours {
+        Colours { paper: self.background.paper(), text: self.background.foreground() }
     }
 
     /// `rich` as near as the terminal has it, or `basic` among sixteen colours.
@@ -152,7 +163,8 @@ impl Theme {
 
     /// Rules and outlines.
     pub fn faint(&self) -> Style {
-        self.faded(self.background.foreground(), 0.28)
+        // A middle grey is as far from a light background as from a dark one.
+        self.faded(self.background.foreground(), self.background.choose(0.28, 0.28, 0.52))
     }
 
     /// Lost keys, refusals, caps.

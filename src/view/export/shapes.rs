@@ -2,11 +2,11 @@
 
 use std::fmt::Write;
 
-use crate::view::ring::QUADRANTS;
+use crate::drawing::{QUADRANTS, svg::CELL_WIDTH};
 
-/// A cell's size in the picture, chosen so that eighths are whole numbers.
-pub const WIDTH: u32 = 16;
-pub const HEIGHT: u32 = 32;
+/// A cell's size in the picture.
+pub const WIDTH: u32 = CELL_WIDTH;
+pub const HEIGHT: u32 = 2 * CELL_WIDTH;
 
 /// Adds rectangles and polygons to the data of a path, relative to one cell.
 pub struct Pen<'a> {
@@ -92,13 +92,16 @@ impl Pen<'_> {
                 (6, 13),
             ]),
             '▼' => self.polygon(&[(1, 10), (15, 10), (8, 23)]),
+            '▲' => self.polygon(&[(1, 22), (15, 22), (8, 9)]),
+            '►' => self.polygon(&[(2, 9), (2, 23), (15, 16)]),
+            '◄' => self.polygon(&[(14, 9), (14, 23), (1, 16)]),
             _ => return false,
         }
         true
     }
 }
 
-/// How much of a cell's palette a shade glyph lets through.
+/// How much of a cell's colour a shade glyph lets through.
 pub fn density(glyph: char) -> f64 {
     match glyph {
         '░' => 0.25,

@@ -12,7 +12,10 @@ use super::{
     cells,
     shapes::{HEIGHT, Pen, WIDTH, density},
 };
-use crate::view::theme::{Rgb, Theme, mix};
+use crate::{
+    drawing::Rgb,
+    view::theme::{Theme, mix},
+};
 
 const MARGIN: u32 = 16;
 const SECONDS_A_FRAME: usize = 4;

@@ -1,0 +1,86 @@
+//! A bin of keys for each node, under one worked key. It is the picture where there is no ring, and that of zones.
+
+mod columns;
+mod contents;
+mod copies;
+mod hops;
+mod scores;
+mod table;
+
+use ratatui::{
+    layout::{Constraint, Layout, Rect},
+    text::Span,
+};
+
+use self::columns::Columns;
+use super::subject::Subject;
+use crate::{
+    analysis::{Lookup, RowIndex},
+    drawing::Drawing,
+    strategy::LookupStep,
+    view::{painter::Targets, text, theme::BOLD},
+};
+
+/// Whether keys have copies in several zones, and there is room for a box round each.
+pub fn shows_zones(subject: &Subject, area: Rect) -> bool {
+    let (measurement, zones) = (subject.measurement(), subject.measurement().scenario().zones().len());
+    measurement.has_copies() && zones > 1 && 2 * measurement.rows.len() + 2 * zones <= area.width.into()
+}
+
+pub fn draw(subject: &Subject, drawing: &mut Drawing, targets: &mut Targets) {
+    let (area, has_zones) = (drawing.area, shows_zones(subject, drawing.area));
+    if subject.order.is_empty() || area.height < 6 {
+        return;
+    }
+    let worked_rows =
+        if subject.worked_key().is_some() && area.height >= 13 { (area.height * 2 / 5).min(14) } else { 0 };
+    let label_rows = if has_zones { 4 } else { 2 + u16::from(area.height >= 22) };
+    let [worked, bins, labels, legend] = Layout::vertical([
+        Constraint::Length(worked_rows),
+        Constraint::Fill(1),
+        Constraint::Length(label_rows),
+        Constraint::Length(1),
+    ])
+    .areas(area);
+    let columns = Columns::new(subject, bins, has_zones);
+    columns.draw_labels(subject, labels, drawing, targets);
+    contents::draw(subject, &columns, legend, drawing);
+    let Some((name, lookup)) = subject.worked_key().filter(|_| worked_rows > 0) else { return };
+    let key = WorkedKey { subject, columns: &columns, name, lookup, area: worked };
+    match lookup.steps.first() {
+        Some(&(LookupStep::Divide { nodes: size, remainder: entry } | LookupStep::ReadTable { size, entry })) => {
+            key.draw_table(size, entry, drawing);
+        }
+        Some(LookupStep::Score { ranked }) => key.draw_scores(ranked, drawing),
+        Some(LookupStep::Jump { path, .. }) => key.draw_hops(path, drawing),
+        _ => key.draw_copies(drawing),
+    }
+}
+
+/// One key's lookup, to be drawn above the bins.
+struct WorkedKey<'a> {
+    subject: &'a Subject<'a>,
+    columns: &'a Columns,
+    name: &'a str,
+    lookup: &'a Lookup,
+    area: Rect,
+}
+
+impl WorkedKey<'_> {
+    /// Names the key in the first row, with `words` on what is drawn.
+    fn draw_title(&self, words: &str, drawing: &mut Drawing) {
+        let name = text::shorten(self.name, 20);
+        let room = usize::from(self.area.width).saturating_sub(text::width(&name));
+        let words = self.subject.palette.muted(text::clip(&format!("  {words}"), room));
+        drawing.write(self.area.as_position(), vec![Span::styled(name, BOLD), words]);
+    }
+
+    /// Who had the key before the edit, if that is not who has it now.
+    fn former_owner(&self) -> Option<RowIndex> {
+        self.subject.measurement().owner_before(self.lookup.position).filter(|&was| Some(was) != self.owner())
+    }
+
+    fn owner(&self) -> Option<RowIndex> {
+        self.lookup.holders.first().map(|&owner| RowIndex::of(owner))
+    }
+}

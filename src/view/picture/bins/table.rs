@@ -1,0 +1,100 @@
+//! The start of a table, before the edit and after it, and one key's way through it.
+
+use ratatui::{layout::Position as Cell, text::Span};
+
+use super::WorkedKey;
+use crate::{
+    analysis::{RowIndex, worked},
+    drawing::{Drawing, Path, Pen, Spot},
+    scenario::Position,
+    view::{text, theme::BOLD},
+    wording::numbers::grouped,
+};
+
+/// The rows that the table takes in full: the positions, before, the marks between, after, and a sentence.
+const TABLE_ROWS: u16 = 5;
+
+impl WorkedKey<'_> {
+    pub(super) fn draw_table(&self, size: u64, entry: u64, drawing: &mut Drawing) {
+        let (subject, area) = (self.subject, self.area);
+        let is_roomy = area.height > TABLE_ROWS + 3;
+        let rows = self.draw_entries(size, is_roomy, drawing);
+        let y = area.y + rows + u16::from(is_roomy);
+        let (position, style) = (self.lookup.position.0, subject.ink(self.owner(), true).style.bold());
+        let name = Span::styled(text::shorten(self.name, 16), BOLD);
+        let sums =
+            [format!(" is at {position}; mod {} = ", grouped(size)), format!(": its hash mod {} = ", grouped(size))];
+        let fits = |sum: &&String| position < 1_000_000 && name.width() + sum.len() + 6 < area.width.into();
+        let sum = Some(&sums[0]).filter(fits).unwrap_or(&sums[1]).clone();
+        let cells = drawing.write(Cell::new(area.x, y), vec![name, sum.into(), Span::styled(grouped(entry), style)]);
+        if let Some(owner) = self.owner().filter(|_| y + 1 < area.bottom()) {
+            let (start, end) = (
+                Spot::corner(cells.right(), y) + Spot::new(1.0, 1.0),
+                Spot::new(self.columns.centre(owner), self.columns.top() - 1.0),
+            );
+            let path = Path::from(start).curve_to(start + Spot::new(6.0, 0.0), Spot::new(end.x, start.y + 1.0), end);
+            drawing.line(path, Pen::ARROW, subject.ink(Some(owner), true));
+        }
+    }
+
+    /// Gives the number of rows that it took.
+    fn draw_entries(&self, size: u64, is_roomy: bool, drawing: &mut Drawing) -> u16 {
+        let (subject, measurement, area) = (self.subject, self.subject.measurement(), self.area);
+        let is_comparable = measurement.movement.is_some() && measurement.layout_before.hash == measurement.layout.hash;
+        let size_before = worked::divisor(&measurement.layout_before).filter(|_| is_comparable);
+        let names = match size_before {
+            Some(before) if before == size => ["before".into(), "after".into()],
+            before => [before.unwrap_or(size), size].map(|size| format!("mod {}", grouped(size))),
+        };
+        let lead = text::widest(&names).max(if is_roomy { 8 } else { 0 }) as u16 + 1;
+        let pitch = text::widest(measurement.rows.indices().map(|row| subject.tag(row))) as u16 + 1;
+        let count = u128::from(area.width.saturating_sub(lead) / pitch).min(measurement.layout.space().size()) as u16;
+        // A whole period of both divisors shows the true share that stays.
+        let period = size_before.map_or(size, |before| if before == size { size } else { before * size });
+        let count = if period <= count.into() { count - count % period as u16 } else { count };
+        let owners = |entry: u16| {
+            let position = Position(entry.into());
+            (measurement.owner_before(position), measurement.layout.owner(position).map(RowIndex::of))
+        };
+        let stays = |entry: u16| size_before.is_some() && owners(entry).0 == owners(entry).1;
+        let mut y = area.y;
+        let mut row = |name: &str, cell: &dyn Fn(u16) -> Span<'static>| {
+            let name = subject.palette.muted(text::pad_right(name, lead.into()));
+            drawing.write(Cell::new(area.x, y), std::iter::once(name).chain((0..count).map(cell)).collect::<Vec<_>>());
+            y += 1;
+        };
+        let padded = |words: &str| text::pad_right(words, pitch.into());
+        let owner = |owner: Option<RowIndex>, is_lit: bool| {
+            let ink = subject.ink(owner, is_lit);
+            Span::styled(
+                padded(owner.map_or("-", |row| subject.tag(row))),
+                if ink.is_light { ink.style } else { ink.style.reversed() },
+            )
+        };
+        if is_roomy {
+            let tick = |entry: u16| text::pad_right(&entry.to_string(), usize::from(pitch * 5.min(count - entry)));
+            row("position", &|entry| subject.palette.muted(if entry % 5 == 0 { tick(entry) } else { String::new() }));
+        }
+        if size_before.is_some() {
+            row(&names[0], &|entry| owner(owners(entry).0, !stays(entry)));
+            row("", &|entry| if stays(entry) { subject.palette.muted(padded("=")) } else { padded("↓").into() });
+        }
+        let arrived = (f64::from(count) * subject.moment.arrival()) as u16;
+        row(&names[1], &|entry| {
+            if entry < arrived || size_before.is_none() {
+                owner(owners(entry).1, !stays(entry))
+            } else {
+                padded("").into()
+            }
+        });
+        if size_before.is_some() && is_roomy {
+            let kept = (0..count).filter(|&entry| stays(entry)).count();
+            drawing.write(
+                Cell::new(area.x + lead, y),
+                subject.palette.muted(format!("Of these {count} positions, {kept} kept their node.")),
+            );
+            y += 1;
+        }
+        y - area.y
+    }
+}

@@ -1,0 +1,49 @@
+//! The line above the picture: the last edit, the one share that sums it up, and its yardstick.
+
+use ratatui::{
+    style::Style,
+    text::{Line, Span},
+};
+
+use crate::{
+    analysis::Measurement,
+    view::{painter::Palette, text, theme::BOLD},
+    wording::{
+        self,
+        movement::{Gist, gist, yardstick},
+        numbers::percent,
+    },
+};
+
+/// The fullest wording that fits in `width`; `None` if there was no edit.
+pub fn of(measurement: &Measurement, palette: Palette, width: u16) -> Option<Line<'static>> {
+    let (movement, theme) = (measurement.movement.as_ref()?, palette.theme);
+    let difference = measurement.change.difference();
+    let node = difference.names().next().and_then(|name| measurement.row_named(name.as_str()));
+    let style = node.map_or(Style::new(), |row| palette.ink(measurement, Some(row), true).style).bold();
+    let edits = wording::difference::headlines(&difference, |name| {
+        let name = name.to_string();
+        palette.badges.stem(&name).unwrap_or(&name).to_owned()
+    });
+    let Gist { share, verb, whole, .. } = gist(measurement, movement);
+    let (share, ideal, yardstick) = (percent(share), percent(movement.ideal_share()), yardstick(movement));
+    let (long, short) = (format!("{share} of {whole} {verb}"), format!("{share} {verb}"));
+    let mut endings = vec![(&long, String::new()), (&short, String::new())];
+    if movement.has_ideal() {
+        let brief = format!("{yardstick} {ideal}");
+        endings.splice(0..0, [(&long, format!("the {yardstick} is {ideal}")), (&long, brief.clone()), (&short, brief)]);
+    }
+    let gist_style = if movement.lost > 0 { theme.alarm().bold() } else { BOLD };
+    let lines = edits.iter().flat_map(|edit| {
+        endings.iter().map(move |(gist, yardstick)| {
+            let yardstick = if yardstick.is_empty() { String::new() } else { format!("   {yardstick}") };
+            Line::from(vec![
+                Span::styled(edit.clone(), style),
+                Span::styled(format!("   {gist}"), gist_style),
+                palette.muted(yardstick),
+            ])
+        })
+    });
+    let fitting = lines.into_iter().find(|line| line.width() <= width.into());
+    Some(fitting.unwrap_or_else(|| Line::styled(text::clip(&long, width.into()), gist_style)))
+}

@@ -1,0 +1,115 @@
+//! Keys inside the band: a cloud of many, or a few with their names.
+
+use ratatui::{layout::Rect, style::Style, text::Span};
+
+use super::Ring;
+use crate::{
+    analysis::SampledKey,
+    drawing::{Drawing, Ink, Mark, RingLabel, Spot},
+    scenario::Position,
+    view::{picture::subject::scatter, text, theme::BOLD},
+};
+
+impl Ring<'_> {
+    /// A key keeps its place on the ring, and takes its new owner's colour when it has landed there.
+    fn key_look(&self, key: &SampledKey, flown: f64) -> (Ink, bool) {
+        let subject = self.subject;
+        let owner = if flown < 1.0 { key.previous_owner } else { key.owner };
+        let is_lit = match subject.selected {
+            _ if subject.names_keys() || subject.moment.keys_placed.is_some() => true,
+            _ if subject.followed.is_some() => false,
+            _ if subject.shows_change() => key.first_move.is_some() || key.is_lost,
+            Some(selected) if !self.has_nodes_on_band => owner == Some(selected),
+            _ => true,
+        };
+        let is_lost = self.shows_as_lost(key);
+        (if is_lost { subject.palette.theme.alarm().into() } else { subject.ink(owner, is_lit) }, is_lit)
+    }
+
+    fn shows_as_lost(&self, key: &SampledKey) -> bool {
+        key.is_lost && self.subject.moment.played > 0.0
+    }
+
+    pub(super) fn draw_keys(&self, drawing: &mut Drawing) {
+        if self.subject.names_keys() {
+            return self.draw_named_keys(drawing);
+        }
+        let (subject, circle, depth) = (self.subject, self.key_circle(), self.key_depth());
+        // No more than can be told apart.
+        let most = circle.length() * depth * if subject.is_fine() { 2.5 } else { 1.2 };
+        let stride = subject.outcome.sample.len().div_ceil(most.max(1.0) as usize).max(1);
+        let stride = if subject.moment.keys_placed.is_some() { 1 } else { stride };
+        let keys =
+            subject.moment.keys(subject.outcome).step_by(stride).filter(|(key, _)| subject.moment.has_placed(key));
+        let mut dots: Vec<_> = keys.map(|(key, flown)| (key, self.key_look(key, flown))).collect();
+        dots.sort_by_key(|(_, (_, is_lit))| *is_lit);
+        for (key, (ink, _)) in dots {
+            let at = circle.grown(-depth * scatter(key)).at(subject.turn(key.position));
+            // In cells a cross hides eight specks, so as many fewer are drawn as keeps them in proportion.
+            match self.shows_as_lost(key) {
+                true if subject.is_fine() || (key.index / stride).is_multiple_of(3) => {
+                    drawing.dot(at, Mark::SmallCross, ink)
+                }
+                true => {}
+                false => drawing.dot(at, Mark::Speck, ink),
+            }
+        }
+        let named = if self.circle.radius > 18.0 { 3 } else { 1 };
+        for (rank, hot) in subject.outcome.hot_keys.iter().enumerate().filter(|_| subject.followed.is_none()) {
+            let style = subject.ink(hot.key.owner, true).style;
+            drawing.write_near(circle.at(subject.turn(hot.key.position)), 1.0, Span::styled("★", style));
+            if rank < named {
+                let forms = vec![vec![Span::styled(text::shorten(&hot.key.name, 14), style)]];
+                drawing.label_ring(circle, &[RingLabel { turn: subject.turn(hot.key.position), height: -2.0, forms }]);
+            }
+        }
+    }
+
+    fn draw_named_keys(&self, drawing: &mut Drawing) {
+        let subject = self.subject;
+        let mut labels = Vec::new();
+        for (key, flown) in subject.moment.keys(subject.outcome) {
+            if subject.followed.as_ref().is_some_and(|(name, _)| *name == key.name) {
+                continue;
+            }
+            let (mark, style) = match self.key_look(key, flown).0.style {
+                _ if !subject.moment.has_placed(key) => (Mark::Hollow, subject.palette.theme.muted()),
+                style if self.shows_as_lost(key) => (Mark::Cross, style),
+                style if key.owner.is_none() => (Mark::Hollow, style),
+                style if key.first_move.is_some() => (Mark::Disc, style.bold().underlined()),
+                style => (Mark::Disc, style),
+            };
+            let at = self.pin_key(key.position, drawing);
+            drawing.dot(at, mark, Style { fg: style.fg, ..Style::new() });
+            labels.push(self.key_label(at, key.position, Span::styled(text::shorten(&key.name, 18), style)));
+        }
+        drawing.label_ring(self.key_circle(), &labels);
+    }
+
+    /// Reserves the free cell nearest to the band at `position`.
+    pub(super) fn pin_key(&self, position: Position, drawing: &mut Drawing) -> Spot {
+        let spots =
+            [0.0, 1.0, 2.0, 3.0, 4.0, 6.0].map(|depth| self.key_circle().grown(-depth).at(self.subject.turn(position)));
+        let cell = spots.into_iter().map(Spot::cell).find(|&cell| drawing.is_free(cell)).unwrap_or(spots[0].cell());
+        drawing.reserve(Rect::new(cell.x, cell.y, 1, 1));
+        Spot::middle_of(cell)
+    }
+
+    /// A key's name, and its position too if there is room.
+    pub(super) fn key_label(&self, at: Spot, position: Position, name: Span<'static>) -> RingLabel {
+        let (circle, space) = (self.key_circle(), self.subject.measurement().layout.space());
+        let place = self.subject.palette.muted(format!(" {}", space.brief(position)));
+        // A position in percent would pass for a share.
+        let forms = space.is_small().then(|| vec![name.clone(), place]).into_iter().chain([vec![name]]).collect();
+        RingLabel { turn: circle.turn_of(at), height: circle.height_of(at).min(0.0) - 1.8, forms }
+    }
+
+    /// The followed key, which stands out from all others.
+    pub(super) fn draw_followed_key(&self, name: &str, position: Position, drawing: &mut Drawing) -> Spot {
+        let at = self.pin_key(position, drawing);
+        drawing.write(at.cell(), Span::styled("◉", BOLD));
+        let label = self.key_label(at, position, Span::styled(text::shorten(name, 18), BOLD.reversed()));
+        drawing.label_ring(self.key_circle(), &[label]);
+        at
+    }
+}

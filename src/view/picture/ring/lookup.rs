@@ -1,0 +1,64 @@
+//! The way of the followed key: its probes, its walk along the band, and its copies.
+
+use ratatui::style::Style;
+
+use super::{Ring, Station};
+use crate::{
+    analysis::RowIndex,
+    drawing::{Drawing, Mark, Path, Pen, Spot},
+    scenario::Position,
+    strategy::LookupStep,
+    view::theme::BOLD,
+};
+
+impl Ring<'_> {
+    pub(super) fn draw_lookup(&self, stations: &[Station], drawing: &mut Drawing) {
+        let (subject, layout) = (self.subject, &self.subject.measurement().layout);
+        // Without arcs, only a worked key shows how the ring is used.
+        let has_key = subject.followed.is_some() || (layout.ring_shares().is_none() && !subject.shows_change());
+        let Some((name, lookup)) = subject.worked_key().filter(|_| has_key) else { return };
+        let key = self.draw_followed_key(name, lookup.position, drawing);
+        let track = self.circle.grown(-2.0);
+        for step in &lookup.steps {
+            if let LookupStep::Probe { probes } = step {
+                for &probe in probes {
+                    drawing.dot(self.circle.at(subject.turn(probe)), Mark::Hollow, Style::new());
+                }
+            }
+            if let LookupStep::ClosestProbe { from, .. } = step {
+                drawing.dot(self.circle.at(subject.turn(*from)), Mark::Disc, Style::new());
+                drawing.write_near(
+                    self.key_circle().grown(-3.0).at(subject.turn(*from)),
+                    4.0,
+                    subject.palette.muted("closest probe"),
+                );
+            }
+            let Some((from, to)) = step.stretch().filter(|_| !matches!(step, LookupStep::InRange { .. })) else {
+                continue;
+            };
+            let turns = subject.turn(Position(layout.space().distance(from, to)));
+            // It stops short of the node, so that its head shows.
+            let shown = turns - 2.2 / track.length();
+            if shown > 0.0 && self.has_nodes_on_band {
+                let goes_back = matches!(step, LookupStep::Nearest { goes_back: true, .. });
+                let path =
+                    if goes_back { track.arc(subject.turn(to), -shown) } else { track.arc(subject.turn(from), shown) };
+                drawing.line(path, Pen::ARROW, BOLD);
+            }
+        }
+        let is_walked_to = |copy: usize| copy == 0 && self.has_nodes_on_band && layout.points().is_some();
+        for (copy, &holder) in lookup.holders.iter().enumerate().filter(|(copy, _)| !is_walked_to(*copy)) {
+            let Some(station) = Station::next(stations, RowIndex::of(holder), subject.turn(lookup.position)) else {
+                continue;
+            };
+            let end = station.at + (self.circle.centre.towards(key, 0.5) - station.at).unit() * 3.0;
+            let bend = |from: Spot| from.towards(self.circle.centre, if station.turn.is_some() { 0.5 } else { 0.0 });
+            let start = key + (self.circle.centre - key).unit() * 1.5;
+            let path = Path::from(start).curve_to(bend(start.towards(end, 0.2)), bend(start.towards(end, 0.8)), end);
+            if lookup.holders.len() > 1 {
+                drawing.write_near(path.at(0.6), 3.0, subject.palette.muted(format!("copy {}", copy + 1)));
+            }
+            drawing.line(path, Pen::ARROW, subject.ink(Some(station.row), true));
+        }
+    }
+}

@@ -1,0 +1,101 @@
+//! The ring. From the outside in: names, spills, the band, the keys, and the arrows from giver to taker.
+//!
+//! Few points stand on the band. A node with more than the band can show has no one place, and stands in the middle.
+
+mod arrows;
+mod band;
+mod keys;
+mod lookup;
+mod machines;
+mod points;
+
+use ratatui::layout::Rect;
+
+use super::subject::Subject;
+use crate::{
+    analysis::RowIndex,
+    drawing::{Circle, Drawing, Spot},
+    scenario::Position,
+    view::{painter::Targets, text},
+};
+
+/// The length of band that a node takes, with its share of the gaps.
+const ROOM_FOR_A_POINT: f64 = 4.5;
+
+pub struct Ring<'a> {
+    subject: &'a Subject<'a>,
+    /// The middle of the band.
+    circle: Circle,
+    thickness: f64,
+    has_nodes_on_band: bool,
+}
+
+/// Where a node is drawn.
+#[derive(Clone, Copy)]
+struct Station {
+    row: RowIndex,
+    at: Spot,
+    /// Its place on the band, if it stands there.
+    turn: Option<f64>,
+}
+
+impl<'a> Ring<'a> {
+    pub fn new(subject: &'a Subject<'a>, area: Rect) -> Self {
+        let measurement = subject.measurement();
+        let layout = &measurement.layout;
+        let places = layout.points().map_or(layout.table_size(), |points| points.count()).max(measurement.rows.len());
+        // From the names alone, so that the ring keeps its size while the selection moves.
+        let widest = text::widest(measurement.rows.iter().take(32).map(|row| row.name.to_string())).max(7);
+        let notes = if layout.space().is_small() || layout.has_caps() { 5.0 } else { 0.0 };
+        let beside = (widest as f64 + notes + 3.0).min(f64::from(area.width) / 5.0);
+        let with_names = Circle::within(area, beside, if area.height < 20 { 3.0 } else { 5.0 });
+        let has_nodes_on_band = places as f64 * ROOM_FOR_A_POINT <= with_names.length().min(150.0);
+        let circle = if has_nodes_on_band { with_names } else { Circle::within(area, 3.0, 3.0) };
+        let thickness = if subject.is_fine() { 0.7 + circle.radius / 40.0 } else { 2.0 };
+        Self { subject, circle, thickness, has_nodes_on_band }
+    }
+
+    pub fn has_nodes_on_band(&self) -> bool {
+        self.has_nodes_on_band
+    }
+
+    /// The outer edge of the keys.
+    fn key_circle(&self) -> Circle {
+        self.circle.grown(-2.8)
+    }
+
+    /// How far the keys reach in from there.
+    fn key_depth(&self) -> f64 {
+        if self.subject.names_keys() { 0.0 } else { (self.circle.radius * 0.15).clamp(1.0, 7.0) }
+    }
+
+    /// What is left within the keys.
+    fn middle(&self) -> Circle {
+        self.key_circle().grown(-self.key_depth())
+    }
+
+    pub fn draw(&self, drawing: &mut Drawing, targets: &mut Targets) {
+        if self.circle.radius < 4.0 {
+            return;
+        }
+        self.draw_band(drawing, targets);
+        let handovers = self.handovers();
+        let stations = if self.has_nodes_on_band {
+            self.draw_points(drawing, targets)
+        } else {
+            self.draw_machines(&handovers, drawing, targets)
+        };
+        self.draw_zero(drawing);
+        self.draw_lookup(&stations, drawing);
+        self.draw_keys(drawing);
+        self.draw_arrows(&handovers, &stations, drawing);
+        self.draw_spills(&stations, drawing);
+    }
+
+    fn draw_zero(&self, drawing: &mut Drawing) {
+        let zero = if self.subject.measurement().layout.space().number(Position(0)) == 0 { "0 →" } else { "min →" };
+        let at = self.circle.grown(2.0).at(0.0) + Spot::new(2.5 - text::width(zero) as f64 / 2.0, 0.0);
+        let words = self.subject.palette.muted(zero);
+        drawing.write_centred(at, words.clone()).or_else(|| drawing.write_centred(at - Spot::new(0.0, 2.0), words));
+    }
+}

@@ -1,0 +1,154 @@
+//! Nodes that stand on the band, and their names.
+
+use ratatui::text::Span;
+
+use super::{Ring, Station};
+use crate::{
+    analysis::{Presence, RowIndex},
+    drawing::{Drawing, Path, Pen, RingLabel, Spot},
+    explorer::screen_map::{RingCentre, Target},
+    scenario::Position,
+    view::painter::Targets,
+    wording::numbers::grouped,
+};
+
+/// A larger cap is a number, and not a row of pips.
+const MOST_PIPS: u64 = 6;
+
+/// One of a node's places.
+#[derive(Clone, Copy)]
+struct Place {
+    row: RowIndex,
+    turn: f64,
+    /// Its position and ordinal, if it is a point.
+    point: Option<(Position, u32)>,
+}
+
+impl Ring<'_> {
+    /// Each point, and one place for each node that has none: a node with a range, or one that has just gone.
+    fn places(&self) -> Vec<Place> {
+        let (subject, measurement) = (self.subject, self.subject.measurement());
+        let points = measurement.layout.points().into_iter().flat_map(|points| points.iter());
+        let mut places: Vec<Place> = points
+            .map(|point| Place {
+                row: RowIndex::of(point.node),
+                turn: subject.turn(point.position),
+                point: Some((point.position, point.ordinal)),
+            })
+            .collect();
+        for row in measurement.rows.indices() {
+            if places.iter().all(|place| place.row != row) {
+                let stood = || {
+                    let (before, was) = (&measurement.layout_before, measurement.rows[row].was?);
+                    before.home(was).filter(|_| before.hash == measurement.layout.hash).map(|home| subject.turn(home))
+                };
+                places.extend(measurement.home(row).or_else(stood).map(|turn| Place { row, turn, point: None }));
+            }
+        }
+        let is_new = |place: &Place| measurement.rows[place.row].was.is_none();
+        places.retain(|place| subject.moment.played > 0.0 || !is_new(place));
+        // What was there first keeps its spot on the band.
+        places.sort_by_key(|place| (is_new(place), measurement.rows[place.row].presence == Presence::Removed));
+        places
+    }
+
+    pub(super) fn draw_points(&self, drawing: &mut Drawing, targets: &mut Targets) -> Vec<Station> {
+        let places = self.places();
+        let (mut stations, mut labels) = (Vec::<Station>::new(), Vec::new());
+        for &place in &places {
+            let (tag, ink) = self.subject.badge(place.row);
+            let at = self.stand(place.turn, &tag, &stations);
+            if self.circle.height_of(at).abs() > 2.0 {
+                drawing.line(Path::through([self.circle.at(place.turn), at]), Pen::LINE, ink);
+            }
+            targets.push((drawing.node(at, &tag, ink), self.handle(place)));
+            stations.push(Station { row: place.row, at, turn: Some(place.turn) });
+            let height = self.circle.height_of(at).max(0.0) + 2.6;
+            labels.push(RingLabel { turn: self.circle.turn_of(at), height, forms: self.forms(place, &places) });
+        }
+        for (place, cells) in places.into_iter().zip(drawing.label_ring(self.circle, &labels)) {
+            targets.extend(cells.map(|cells| (cells, self.handle(place))));
+        }
+        stations
+    }
+
+    /// The cell nearest to `turn` that lies well on the band, or beside the band if another node is in the way.
+    fn stand(&self, turn: f64, tag: &str, others: &[Station]) -> Spot {
+        let candidates = [0.0, 3.2, -3.2, 6.4].into_iter().flat_map(|height: f64| {
+            [0.0, -0.7, 0.7, -1.6, 1.6].map(|along: f64| {
+                let cells = Drawing::node_cells(self.circle.grown(height).at(turn + along / self.circle.length()), tag);
+                let at = Spot::corner(cells.x, cells.y) + Spot::new(f64::from(cells.width) / 2.0, 1.0);
+                (self.circle.height_of(at).abs() + along.abs() / 2.0, at)
+            })
+        });
+        let width = tag.chars().count() as f64 + 2.0;
+        let is_clear = |at: Spot| {
+            others.iter().all(|other| {
+                (other.at.x - at.x).abs() >= width
+                    || (other.at.y - at.y).abs() >= 3.0
+                    || (other.at - at).length() >= width - 0.2
+            })
+        };
+        let best = candidates.filter(|(_, at)| is_clear(*at)).min_by(|a, b| a.0.total_cmp(&b.0));
+        best.map_or(self.circle.at(turn), |(_, at)| at)
+    }
+
+    fn handle(&self, place: Place) -> Target {
+        let (name, centre) = (self.subject.measurement().rows[place.row].name.clone(), self.circle.centre);
+        Target::Point {
+            name,
+            ordinal: place.point.map_or(0, |(_, ordinal)| ordinal),
+            centre: RingCentre((centre.x, centre.y / 2.0)),
+        }
+    }
+
+    /// A label with all that there is to say, and then with ever less.
+    fn forms(&self, place: Place, all: &[Place]) -> Vec<Vec<Span<'static>>> {
+        let (subject, space) = (self.subject, self.subject.measurement().layout.space());
+        let has_others = all.iter().filter(|other| other.row == place.row).count() > 1;
+        let ordinal =
+            place.point.filter(|_| has_others).map_or(String::new(), |(_, ordinal)| format!("_{}", ordinal + 1));
+        let name = |cells| {
+            let name = subject.name(place.row, cells);
+            vec![Span::styled(format!("{}{ordinal}", name.content), name.style)]
+        };
+        let at = place.point.map(|(position, _)| space.brief(position)).or_else(|| self.range_of(place));
+        let at: Vec<Span> =
+            at.filter(|_| space.is_small()).map(|at| subject.palette.muted(format!(" {at}"))).into_iter().collect();
+        let room = self.room(place.row);
+        vec![[name(24), at, room.clone()].concat(), [name(24), room].concat(), name(24), name(10)]
+    }
+
+    /// The ends of the arc in which a node without points stands.
+    fn range_of(&self, place: Place) -> Option<String> {
+        let layout = &self.subject.measurement().layout;
+        let (space, home) = (layout.space(), layout.space().at_turn(place.turn));
+        let arc = layout.arcs()?.find(|arc| u128::from(space.distance(home, arc.to)) < arc.length(space))?;
+        let is_own = arc.holders.first().is_some_and(|&owner| RowIndex::of(owner) == place.row);
+        is_own.then(|| format!("{}–{}", space.brief(space.offset(arc.from, 1)), space.brief(arc.to)))
+    }
+
+    /// Under a cap: how much room a node has left.
+    pub(super) fn room(&self, row: RowIndex) -> Vec<Span<'static>> {
+        let (subject, measurement) = (self.subject, self.subject.measurement());
+        let Some(cap) = measurement.rows[row].cap.filter(|_| measurement.rows[row].presence == Presence::Live) else {
+            return Vec::new();
+        };
+        let load = measurement.rows[row].now;
+        let counted = subject.moment.keys_on(subject.outcome, row).unwrap_or(load.keys);
+        let held =
+            if measurement.layout.caps_requests() && !measurement.has_even_requests { load.requests } else { counted };
+        let left = cap.saturating_sub(held);
+        let pips = format!(
+            " {}{}",
+            "●".repeat((cap - left).min(MOST_PIPS) as usize),
+            "○".repeat(left.min(MOST_PIPS) as usize)
+        );
+        let pips = (cap <= MOST_PIPS).then(|| Span::styled(pips, subject.ink(Some(row), true).style));
+        let words = match left {
+            0 => Some(Span::styled(" full", subject.palette.theme.caution().bold())),
+            _ => pips.is_none().then(|| subject.palette.muted(format!(" room {}", grouped(left)))),
+        };
+        pips.into_iter().chain(words).collect()
+    }
+}

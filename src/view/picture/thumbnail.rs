@@ -1,0 +1,48 @@
+//! A small ring of keys by their hash, which is the same picture for every strategy: bright is what moved.
+
+use ratatui::{layout::Rect, text::Line};
+
+use super::subject::scatter;
+use crate::{
+    analysis::Outcome,
+    drawing::{Circle, Drawing, Mark, Pen, Spot},
+    explorer::moment::MOST_NAMED_KEYS,
+    view::painter::Painter,
+};
+
+/// `lines` go in the middle, as far as they fit.
+pub fn draw(outcome: &Outcome, lines: Vec<Line<'static>>, painter: &mut Painter, area: Rect) {
+    let (palette, measurement) = (painter.palette, &outcome.measurement);
+    let (mut drawing, outer) = (Drawing::new(area), Circle::within(area, 0.0, 0.0).grown(0.6));
+    let depth = outer.radius * 0.3;
+    let first_row = outer.centre.y + 1.0 - lines.len() as f64;
+    for (line, row) in lines.into_iter().zip(0..) {
+        drawing.write_centred(Spot::new(outer.centre.x, first_row + 2.0 * f64::from(row)), line);
+    }
+    let are_few = outcome.sample.len() <= MOST_NAMED_KEYS;
+    let edges = if are_few { vec![-depth / 2.0] } else { vec![0.0, -depth] };
+    for edge in edges {
+        drawing.line(outer.grown(edge).arc(0.0, 1.0), Pen::THIN, palette.theme.faint());
+    }
+    let most = outer.length() * depth * if palette.is_fine { 3.0 } else { 2.0 };
+    let mut keys: Vec<_> =
+        outcome.sample.iter().step_by(outcome.sample.len().div_ceil(most.max(20.0) as usize).max(1)).collect();
+    keys.sort_by_key(|key| key.first_move.is_some());
+    for key in keys {
+        let is_lit = measurement.movement.is_none() || key.first_move.is_some() || key.is_lost;
+        let ink = match key.first_move.map_or(key.owner, |(_, taker)| taker) {
+            _ if key.is_lost => palette.theme.alarm().into(),
+            owner if is_lit => palette.ink(measurement, owner, true),
+            // Among cells, grey specks would hide the bright ones.
+            _ if !palette.is_fine && !are_few => continue,
+            _ => palette.grey(),
+        };
+        let turn = measurement.layout.space().turn(key.position);
+        if are_few {
+            drawing.dot(outer.grown(-depth / 2.0).at(turn), if is_lit { Mark::Disc } else { Mark::Bead }, ink);
+        } else {
+            drawing.dot(outer.grown(-0.3 - (depth - 0.6).max(0.0) * scatter(key)).at(turn), Mark::Speck, ink);
+        }
+    }
+    painter.show(drawing);
+}

@@ -109,5 +109,5 @@ pub struct Row {
     pub cap: Option<u64>,
     /// Its index before the change.
     pub was: Option<NodeIndex>,
-    pub(super) fair_share_before: f64,
+    pub(crate) fair_share_before: f64,
 }

@@ -147,12 +147,11 @@ impl EditSequence {
         Self { start: scenario.clone(), edits: Vec::new() }
     }
 
-    /// The round of `cascade` with this index as an edit of its own, given the scenario before all rounds.
-    pub fn of_round(cascade: &Cascade, start: &Scenario, index: usize) -> Option<Self> {
-        let edit = Edit::Fail(cascade.rounds.get(index)?.clone());
-        let start = Edit::Fail(cascade.rounds[..index].concat()).next_scenario(start).ok()?;
-        let scenario = edit.next_scenario(&start).ok()?;
-        Some(Self { start, edits: vec![Applied { edit, scenario, cascade: None }] })
+    /// The rounds of `cascade` up to the one with this index as one edit, given the scenario before them all.
+    pub fn of_round(cascade: &Cascade, start: &Arc<Scenario>, index: usize) -> Option<Self> {
+        let edit = Edit::Fail(cascade.rounds.get(..=index)?.concat());
+        let scenario = edit.next_scenario(start).ok()?;
+        Some(Self { start: start.clone(), edits: vec![Applied { edit, scenario, cascade: None }] })
     }
 
     pub fn end(&self) -> &Arc<Scenario> {

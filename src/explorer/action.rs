@@ -25,6 +25,7 @@ pub enum Action {
     ToggleCompared,
     Close,
     ToggleMouse,
+    TogglePictures,
     Repaint,
     Suspend,
     /// Asks first if there is unsaved work.
@@ -36,6 +37,10 @@ pub enum Action {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum ViewAction {
     Replay,
+    /// Holds the motion at its next stop, or its last.
+    Step {
+        forward: bool,
+    },
     /// Moves the cursor in the history.
     MoveInHistory(isize),
     ScrollKeys(isize),

@@ -23,6 +23,8 @@ pub enum Effect {
     Quit,
     Suspend,
     Repaint,
+    /// Goes between cells and pixels.
+    TogglePictures,
     CaptureMouse(bool),
     ListFiles,
     Load(Source, Purpose),

@@ -75,7 +75,7 @@ pub const TABLE: &[Binding] = {
     use Action::{Accept, Back, Choose, Close, Move, Next, Prompt, QuickEdit as Do, View as See};
     use QuickEdit::{Keys, Limit, Vnodes, Weight};
     use ViewAction::{
-        CycleAxis, CycleBars, CycleFigure, CycleView, MoveInHistory, Pan, Replay, ScrollKeys, ToggleBaseline,
+        CycleAxis, CycleBars, CycleFigure, CycleView, MoveInHistory, Pan, Replay, ScrollKeys, Step, ToggleBaseline,
         ToggleOrder, Zoom,
     };
     const FAR: isize = isize::MAX / 2;
@@ -129,6 +129,8 @@ pub const TABLE: &[Binding] = {
         Scene "t" "tour" "take the tour", |it| !it.is_in_lesson && !it.has_edits, [Char('t') => Action::Tour];
         Scene "o" "open" "open a preset, lesson or file", ALWAYS, [Char('o') => Action::Pick];
         Scene "r" "replay" "replay the last move slowly", HAS_EDITS, [Char('r') => See(Replay)];
+        Scene ". ," "step" "step through the motion, or back", |it| it.view == View::Explore,
+            [Char('.') => See(Step { forward: true }), Char(',') => See(Step { forward: false })];
         Scene "↑↓" "select" "select a node (j, k, mouse)", HAS_NODES,
             [Up => Move(-1), Down => Move(1), Char('k') => Move(-1), Char('j') => Move(1), Home => Move(-FAR), End => Move(FAR),
             PageUp => Move(-10), PageDown => Move(10)];
@@ -147,6 +149,7 @@ pub const TABLE: &[Binding] = {
         Scene "w" "save" "save the scenario", ALWAYS, [Char('w') => Prompt(PromptKind::Save)];
         Scene "p" "picture" "save this screen as SVG", ALWAYS, [Char('p') => Prompt(PromptKind::Picture)];
         Scene "R" "reload" "reload the open file", NEVER, [Char('R') => Action::Reload];
+        Scene "g" "pictures" "pictures in pixels or in cells", NEVER, [Char('g') => Action::TogglePictures];
         Scene "m" "mouse" "free the mouse, to copy text", NEVER, [Char('m') => Action::ToggleMouse];
         Scene "?" "help" "this help", ALWAYS, [Char('?') => Action::Help, KeyCode::F(1) => Action::Help];
         Scene "q" "quit" "quit (Ctrl-C never asks)", ALWAYS, [Char('q') => Action::Quit];

@@ -3,12 +3,13 @@
 use super::{
     action::ViewAction,
     cursor::{cycled, stepped},
+    stepping::{Step, Steps},
     tasks::ListMovedKeys,
     workspace::Workspace,
 };
 use crate::{
     analysis::{
-        Metric,
+        Metric, Query,
         sweep::{Axis, SweepFigure},
     },
     lesson::View,
@@ -22,6 +23,7 @@ pub fn act(action: ViewAction, workspace: &mut Workspace) {
         ViewAction::Zoom { closer } => zoom(closer, workspace),
         ViewAction::Pan(by) => focus.pan(by),
         ViewAction::Replay => replay(workspace),
+        ViewAction::Step { forward } => step(forward, workspace),
         ViewAction::CycleBars => {
             let present = figures.measurement().map_or(Metric::Keys, |measurement| focus.metric(measurement));
             focus.bars = Some(cycled(&Metric::ALL, present, 1));
@@ -44,7 +46,7 @@ pub fn act(action: ViewAction, workspace: &mut Workspace) {
 /// Stops any motion, and closes the zoom, or else the lookup, or else goes back to Explore. It never closes a lesson.
 pub fn close(workspace: &mut Workspace) {
     let Workspace { focus, playback, .. } = workspace;
-    if playback.is_playing() {
+    if playback.is_playing() || playback.step().is_some() {
         playback.stop();
     }
     if !focus.can_close() {
@@ -68,6 +70,37 @@ fn replay(workspace: &mut Workspace) {
     }
     (workspace.focus.view, workspace.focus.highlights_moves) = (View::Explore, true);
     workspace.playback.replay(&sequence);
+}
+
+/// From rest, forward goes to the first stop, and back to the last but one. Past the last, it is at rest again.
+fn step(forward: bool, workspace: &mut Workspace) {
+    let sequence = workspace.document.history.sequence();
+    let is_ready = !workspace.is_stale() || workspace.playback.round().is_some();
+    let Some(outcome) =
+        workspace.figures.measured.as_ref().filter(|_| is_ready).map(|measured| measured.outcome.clone())
+    else {
+        return;
+    };
+    let present = workspace.playback.step();
+    let Some(steps) = present.map(|step| step.of).or_else(|| Steps::of(&sequence, &outcome)) else {
+        return workspace
+            .tell("Keys are placed one at a time only while all are drawn. Press < for fewer, or make an edit.");
+    };
+    let index = match (present, forward) {
+        (Some(step), true) => step.index + 1,
+        (Some(step), false) => step.index.saturating_sub(1),
+        (None, true) => 0,
+        (None, false) => steps.count().saturating_sub(2),
+    };
+    let Workspace { focus, playback, .. } = workspace;
+    (focus.view, focus.highlights_moves) = (View::Explore, true);
+    let arriving = outcome.sample.get(index).filter(|_| matches!(steps, Steps::Arrivals(_)));
+    focus.query = arriving.map(|key| Query::Key(key.name.clone()));
+    if index < steps.count() {
+        playback.step_to(Step { of: steps, index }, &sequence);
+    } else {
+        playback.stop();
+    }
 }
 
 fn toggle_baseline(workspace: &mut Workspace) {

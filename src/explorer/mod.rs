@@ -27,6 +27,7 @@ mod schedule;
 pub mod screen_map;
 mod shelf;
 mod state;
+pub mod stepping;
 pub mod tasks;
 pub mod workspace;
 

@@ -2,16 +2,20 @@
 
 use std::{collections::HashMap, sync::Arc, time::Duration};
 
-use super::moment::{Moment, ease};
+use super::{
+    moment::{Moment, ease},
+    stepping::{Step, Steps},
+};
 use crate::{
-    analysis::{Load, Measurement, Row},
+    analysis::{Load, Measurement, Metric, Outcome, RowIndex},
     edit::{Cascade, EditSequence},
     scenario::{Name, Scenario},
     wording::{Sentence, edits::describe_round},
 };
 
 const BRISK: Duration = Duration::from_millis(1100);
-const UNDO: Duration = Duration::from_millis(400);
+const STEP: Duration = Duration::from_millis(700);
+const GLIDE: Duration = Duration::from_millis(400);
 const SLOW: Duration = Duration::from_millis(3500);
 /// How long a cascade's round stays after its keys have landed.
 const ROUND_PAUSE: Duration = Duration::from_millis(100);
@@ -25,6 +29,10 @@ pub struct Playback {
     armed: Option<Animation>,
     motion: Option<Motion>,
     rounds: Option<Rounds>,
+    /// Where the user has stepped to.
+    step: Option<Step>,
+    /// Where the motion starts, and where it comes to rest.
+    span: (f64, Moment),
     stale_since: Option<Duration>,
     /// Of the running job, from 0 to 1.
     pub progress: f64,
@@ -35,7 +43,7 @@ enum Animation {
     /// Keys fly, and bars glide from before the edit.
     Edit(Duration),
     /// Bars glide from wherever they were.
-    Undo,
+    Bars,
 }
 
 struct Motion {
@@ -63,13 +71,16 @@ impl Playback {
             armed: None,
             motion: None,
             rounds: None,
+            step: None,
+            span: (0.0, Moment::END),
             stale_since: None,
             progress: 0.0,
         }
     }
 
     pub fn stop(&mut self) {
-        (self.armed, self.motion, self.rounds) = (None, None, None);
+        (self.armed, self.motion, self.rounds, self.step) = (None, None, None, None);
+        self.span = (0.0, Moment::END);
     }
 
     /// Plays `sequence` as soon as its figures are there.
@@ -83,7 +94,7 @@ impl Playback {
 
     pub fn play_undo(&mut self) {
         self.stop();
-        self.armed = self.is_enabled.then_some(Animation::Undo);
+        self.armed = self.is_enabled.then_some(Animation::Bars);
     }
 
     /// Plays what is on screen again, slowly. The user asked for it, so it plays even with animation off.
@@ -96,17 +107,41 @@ impl Playback {
         }
     }
 
+    /// Shows one moment, until something else is played.
+    pub fn hold(&mut self, played: f64) {
+        self.stop();
+        self.span.1.played = played;
+    }
+
+    /// Goes to `step` of `sequence`, and stays there.
+    pub fn step_to(&mut self, step: Step, sequence: &EditSequence) {
+        let from = if self.step.is_some() { self.moment().played } else { step.moment().played };
+        self.stop();
+        (self.step, self.span) = (Some(step), (from, step.moment()));
+        if let Steps::Rounds(_) = step.of {
+            self.rounds =
+                Rounds::of(sequence, BRISK).and_then(|first| Rounds::at(first.cascade, first.start, step.index, BRISK));
+            self.armed = self.is_enabled.then_some(Animation::Bars);
+        } else if self.is_enabled {
+            self.motion = Some(Motion { start: self.now, length: STEP, loads: None });
+        }
+    }
+
+    pub fn step(&self) -> Option<Step> {
+        self.step
+    }
+
     /// New figures have taken the place of those that `were` on screen.
     pub fn show(&mut self, were: Option<&Measurement>) {
         let loads = |were: &Measurement| were.rows.iter().map(|row| (row.name.clone(), row.now)).collect();
         self.motion = match self.armed.take() {
             Some(Animation::Edit(length)) => Some(Motion { start: self.now, length, loads: None }),
-            Some(Animation::Undo) => {
-                were.map(|were| Motion { start: self.now, length: UNDO, loads: Some(loads(were)) })
+            Some(Animation::Bars) => {
+                were.map(|were| Motion { start: self.now, length: GLIDE, loads: Some(loads(were)) })
             }
             None => None,
         };
-        if let Some(rounds) = &mut self.rounds {
+        if let Some(rounds) = self.rounds.as_mut().filter(|_| self.step.is_none()) {
             rounds.next_at = Some(self.now + rounds.pace + ROUND_PAUSE);
         }
     }
@@ -117,19 +152,19 @@ impl Playback {
         self.motion.take_if(|motion| now >= motion.start + motion.length);
         if let Some(rounds) = self.rounds.take_if(|rounds| rounds.next_at.is_some_and(|due| now >= due)) {
             self.rounds = Rounds::at(rounds.cascade, rounds.start, rounds.index + 1, rounds.pace);
-            self.armed = self.rounds.as_ref().map(|rounds| Animation::Edit(rounds.pace));
+            self.armed = self.rounds.as_ref().map(|_| Animation::Bars);
         }
     }
 
     pub fn is_playing(&self) -> bool {
-        self.motion.is_some() || self.rounds.is_some()
+        self.motion.is_some() || (self.rounds.is_some() && self.step.is_none())
     }
 
     pub fn is_long_stale(&self) -> bool {
         self.stale_since.is_some_and(|since| self.now >= since + PATIENCE)
     }
 
-    /// The round of a cascade that is playing: its words, and its one edit.
+    /// The round of a cascade that is playing: its words, and all the failures so far as one edit.
     pub fn round(&self) -> Option<(Sentence, &EditSequence)> {
         self.rounds.as_ref().map(|rounds| (describe_round(&rounds.cascade, rounds.index), &rounds.sequence))
     }
@@ -142,17 +177,23 @@ impl Playback {
 
     pub fn moment(&self) -> Moment {
         let only_bars_move = self.motion.as_ref().is_some_and(|motion| motion.loads.is_some());
-        Moment { played: if only_bars_move { 1.0 } else { self.part_played() }, ..Moment::END }
+        let ((from, rest), part) = (self.span, if only_bars_move { 1.0 } else { self.part_played() });
+        Moment { played: from * (1.0 - part) + rest.played * part, ..rest }
     }
 
-    /// The length of a bar at this moment, where `amount` reads it from a load.
-    pub fn glide(&self, row: &Row, amount: impl Fn(Load) -> u64) -> f64 {
-        let from = match self.motion.as_ref().and_then(|motion| motion.loads.as_ref()) {
-            Some(loads) => loads.get(&row.name).copied().unwrap_or_default(),
-            None => row.before,
+    /// A node's load at this moment.
+    pub fn load(&self, outcome: &Outcome, index: RowIndex, metric: Metric) -> f64 {
+        let (row, moment) = (&outcome.measurement.rows[index], self.moment());
+        let counts_keys =
+            metric == Metric::Keys || outcome.measurement.counts_copies(metric) && !outcome.measurement.has_copies();
+        if let Some(keys) = moment.keys_on(outcome, index).filter(|_| counts_keys) {
+            return keys as f64;
+        }
+        let (from, part) = match self.motion.as_ref().and_then(|motion| motion.loads.as_ref()) {
+            Some(loads) => (loads.get(&row.name).copied().unwrap_or_default(), ease(self.part_played())),
+            None => (row.before, ease(moment.travel())),
         };
-        let part = ease(self.part_played());
-        amount(from) as f64 * (1.0 - part) + amount(row.now) as f64 * part
+        metric.of(from) as f64 * (1.0 - part) + metric.of(row.now) as f64 * part
     }
 }
 

@@ -252,6 +252,7 @@ impl Explorer {
             Action::Close if self.overlay.is_some() => self.overlay = None,
             Action::Close => looking::close(workspace),
             Action::ToggleMouse => return Some(self.toggle_mouse()),
+            Action::TogglePictures => return Some(Effect::TogglePictures),
             Action::Repaint => return Some(Effect::Repaint),
             Action::Suspend => return Some(Effect::Suspend),
             Action::Quit => workspace.request(Queued::Quit),

@@ -248,6 +248,9 @@ impl Workspace {
     fn follow_edit(&mut self, before: &Scenario) {
         let sequence = self.document.history.sequence();
         let before_last_edit = sequence.edits.iter().rev().nth(1).map_or(&sequence.start, |applied| &applied.scenario);
+        if self.playback.moment().keys_placed.is_some() {
+            self.focus.query = None;
+        }
         self.focus.keep_selection(before, &sequence.start);
         self.focus.follow(before_last_edit, sequence.end());
         self.playback.play(&sequence);

@@ -25,6 +25,12 @@ fn eighths(cells: f64, cell: usize) -> usize {
     (((cells - cell as f64) * 8.0).round().clamp(0.0, 8.0) as usize).max(usize::from(cell == 0 && cells > 0.0))
 }
 
+/// The least scale, from `scale` up, on which `mark` falls in the middle of a cell, where its glyph stands.
+pub fn scale_for_mark(scale: f64, mark: f64, width: usize) -> f64 {
+    let cells = (mark / scale * width as f64 - 0.5).floor() + 0.5;
+    if cells > 2.0 { mark * width as f64 / cells } else { scale }
+}
+
 impl Bar {
     pub fn of(length: f64) -> Self {
         Self { length, ..Self::default() }
@@ -42,6 +48,8 @@ impl Bar {
             let on_body = |off: Style| if filled >= 4 && !theme.is_ascii { body.reversed() } else { off };
             let (glyph, style) = match filled {
                 _ if Some(cell) == cap => ('┃', on_body(theme.alarm())),
+                // A bar that ends within the mark's cell shows its end, which at exactly its share is where the mark is.
+                1..=7 if Some(cell) == fair && !theme.is_mono() && !theme.is_ascii => (LEFT_EIGHTHS[filled], body),
                 _ if Some(cell) == fair => ('│', on_body(Style::new())),
                 0 if was_filled => ('░', hue.full),
                 8 if is_new && !theme.has_shades() => (if theme.is_ascii { '▒' } else { '▓' }, body),

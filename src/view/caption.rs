@@ -12,13 +12,14 @@ use super::{
     theme::BOLD,
 };
 use crate::{
-    analysis::{Measurement, chance::KeyLuck, finding::Finding},
+    analysis::{Measurement, Outcome, chance::KeyLuck, finding::Finding},
     explorer::{
         action::PromptKind,
         figures::{Figures, SweepSoFar},
         lesson_progress::{LessonProgress, Words},
         overlay::{Overlay, Prompt},
         playback::Playback,
+        stepping::{Step, Steps},
         workspace::Notice,
     },
     lesson::View,
@@ -70,7 +71,11 @@ impl Caption<'_> {
             _ => {
                 writer.notice(self);
                 match lesson {
-                    Some((progress, words)) if !self.has_left_lesson && self.playback.round().is_none() => {
+                    Some((progress, words))
+                        if !self.has_left_lesson
+                            && self.playback.round().is_none()
+                            && self.playback.step().is_none() =>
+                    {
                         writer.step(progress, words);
                     }
                     _ if matches!(self.notice, Some(Notice::Refused(_))) => {}
@@ -167,6 +172,9 @@ impl Writer<'_> {
         if let Some((round, _)) = caption.playback.round() {
             return self.sentence(&round, BOLD);
         }
+        if let Some(step) = caption.playback.step() {
+            return self.stop(step, outcome);
+        }
         match caption.view {
             _ if caption.is_stale => return,
             View::Compare => return,
@@ -195,6 +203,28 @@ impl Writer<'_> {
             &findings.chain(draws).map(wording::finding::describe).collect::<Vec<_>>().join(" "),
             theme.caution(),
         );
+    }
+
+    /// What has just happened where the user has stepped to.
+    fn stop(&mut self, step: Step, outcome: &Outcome) {
+        let measurement = &outcome.measurement;
+        let sentence = match (step.of, step.index) {
+            (Steps::Arrivals(_), index) => {
+                outcome.sample.get(index).map(|key| wording::steps::describe_arrival(key, measurement))
+            }
+            (_, 0) => Some(Sentence::plain("Before the edit.")),
+            (_, 1) => Some(Sentence::plain("The layout has changed. No key has moved yet.")),
+            (Steps::Moves(_), index) => {
+                outcome.moved_sample().nth(index - 2).map(|key| wording::steps::describe_move(key, measurement))
+            }
+            (_, 2) => Some(Sentence::plain("Keys whose node has changed are on their way.")),
+            _ => Some(wording::describe_change(outcome)),
+        };
+        if let Some(sentence) = sentence {
+            self.sentence(&sentence, BOLD);
+        }
+        let place = format!("Step {} of {}:  . next  , back  Esc stops", step.index + 1, step.of.count());
+        self.paragraph(&place, self.palette.theme.muted());
     }
 
     fn step(&mut self, progress: &LessonProgress, words: &Words) {

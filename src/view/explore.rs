@@ -77,7 +77,9 @@ impl Explore<'_> {
         }
         picture::draw(&subject, painter, below);
 
-        let loads = Loads { outcome, focus, playback: self.playback, selected: subject.selected };
+        let is_cascade = self.playback.round().is_some()
+            || matches!(&self.measured.sequence.edits[..], [only] if only.cascade.is_some());
+        let loads = Loads { outcome, focus, playback: self.playback, selected: subject.selected, is_cascade };
         let (palette, width) = (painter.palette, right.width);
         let is_asking = self.lesson.is_some_and(|lesson| lesson.position.is_asking);
         let panels = [

@@ -27,6 +27,8 @@ pub struct Loads<'a> {
     pub focus: &'a Focus,
     pub playback: &'a Playback,
     pub selected: Option<RowIndex>,
+    /// In a cascade, what a node can bear goes by its share from before it, and so the marks do.
+    pub is_cascade: bool,
 }
 
 /// One line of the list.
@@ -125,7 +127,18 @@ impl Loads<'_> {
         }
         let (list, legend) = text::split_bottom(list, u16::from(list.height > 3 || items.len() < list.height.into()));
         let pitch = if usize::from(list.height) >= 2 * items.len() { 2 } else { 1 };
-        let cursor = items.iter().position(|item| matches!(item, Item::Node(row) if Some(*row) == self.selected));
+        let mut cursor = items.iter().position(|item| matches!(item, Item::Node(row) if Some(*row) == self.selected));
+        // Just after a failure, it is the survivors that tell what it did.
+        if self.focus.highlights_moves
+            && self.selected.is_some_and(|row| measurement.rows[row].presence == Presence::Down)
+        {
+            let has_grown = |item: &Item| matches!(item, Item::Node(row) if measurement.rows[*row].now.copies > measurement.rows[*row].before.copies);
+            cursor = items
+                .iter()
+                .position(has_grown)
+                .map(|first| first + usize::from(list.height / 2).saturating_sub(2))
+                .or(cursor);
+        }
         let visible = text::window(items.len(), cursor.unwrap_or(0), list.height.into());
         for (item, row) in items[visible.clone()].iter().zip((0..).step_by(pitch)) {
             painter.line(list, row, self.line(item, painter.palette, &columns));
@@ -142,7 +155,21 @@ impl Loads<'_> {
         painter.line(legend, 0, self.legend(painter.palette, more.concat(), &columns));
     }
 
+    /// Whether the bars show requests, on which a cascade turns.
+    fn shows_breaking_point(&self) -> bool {
+        let (measurement, metric) = (self.measurement(), self.metric());
+        self.is_cascade
+            && !measurement.layout.has_caps()
+            && metric.of(measurement.placed_before) == measurement.requests
+            && (metric == Metric::Requests || measurement.has_even_requests)
+    }
+
+    /// A node's cap, or in a cascade its breaking point.
     fn cap(&self, row: &Row) -> Option<u64> {
+        if self.shows_breaking_point() {
+            return Some((self.fair(row) * self.measurement().scenario().headroom.get()) as u64)
+                .filter(|&point| point > 0);
+        }
         let (layout, metric) = (&self.measurement().layout, self.metric());
         let counts_alike = match metric {
             Metric::Requests => layout.caps_requests() || self.measurement().has_even_requests,
@@ -155,7 +182,12 @@ impl Loads<'_> {
     }
 
     fn fair(&self, row: &Row) -> f64 {
-        row.fair_share * self.metric().of(self.measurement().placed) as f64
+        let (measurement, metric) = (self.measurement(), self.metric());
+        if self.shows_breaking_point() {
+            row.fair_share_before * measurement.requests as f64
+        } else {
+            row.fair_share * metric.of(measurement.placed) as f64
+        }
     }
 
     /// For where the counts have given way, so that a row keeps to one unit.
@@ -219,7 +251,13 @@ impl Loads<'_> {
             columns.tag = 0;
         }
         columns.name -= (taken(&columns) + 8).saturating_sub(width).min(columns.name.saturating_sub(7));
-        Columns { bar: width.saturating_sub(taken(&columns)), ..columns }
+        let bar = width.saturating_sub(taken(&columns));
+        let fair = rows.iter().map(|row| self.fair(row)).find(|&fair| fair > 0.0);
+        Columns {
+            bar,
+            scale: fair.map_or(columns.scale, |fair| bar::scale_for_mark(columns.scale, fair, bar)),
+            ..columns
+        }
     }
 
     fn column_names(&self, palette: Palette, columns: &Columns) -> Line<'static> {
@@ -242,7 +280,9 @@ impl Loads<'_> {
         let has_cap = rows.iter().any(|row| self.cap(row).is_some());
         let has_shrunk = rows.iter().any(|row| self.metric().of(row.now) < self.metric().of(row.before));
         let fair = if width < 44 && (has_cap || !legend.is_empty()) { "│ fair" } else { "│ fair share" };
-        let keys = [Some(fair), has_cap.then_some("┃ cap"), has_shrunk.then_some("░ before")];
+        let breaks = format!("┃ breaks at {}×", self.measurement().scenario().headroom);
+        let cap = if self.shows_breaking_point() { &breaks } else { "┃ cap" };
+        let keys = [Some(fair), has_cap.then_some(cap), has_shrunk.then_some("░ before")];
         let keys = keys.into_iter().flatten().collect::<Vec<_>>().join("  ");
         let indent = (columns.tag + columns.name + columns.weight + 1).min(width.saturating_sub(text::width(&keys)));
         legend = pad_right(&legend, indent) + &keys;
@@ -263,13 +303,18 @@ impl Loads<'_> {
                     .into()
             }
             Item::Keys(owner) => {
-                let style = palette.row_hue(measurement, *owner).full;
+                let (style, moment) = (palette.row_hue(measurement, *owner).full, self.playback.moment());
                 let key = |dot: &crate::analysis::SampledKey| {
                     let style = if dot.first_move.is_some() { style.bold().underlined() } else { style };
                     [Span::styled(text::shorten(&dot.name, 12), style), " ".into()]
                 };
-                let keys: Vec<Span> =
-                    self.outcome.sample.iter().filter(|dot| dot.owner == *owner).flat_map(key).collect();
+                let keys: Vec<Span> = moment
+                    .keys(self.outcome)
+                    .filter(|&(key, flown)| {
+                        moment.has_placed(key) && *owner == if flown < 1.0 { key.previous_owner } else { key.owner }
+                    })
+                    .flat_map(|(it, _)| key(it))
+                    .collect();
                 let room = columns.bar + columns.count + columns.change + columns.fullness + columns.bytes;
                 let overflow = keys.iter().map(Span::width).sum::<usize>().saturating_sub(room + 1);
                 let indent = (columns.tag + columns.name + columns.weight + 1).saturating_sub(overflow);
@@ -289,7 +334,9 @@ impl Loads<'_> {
     fn node_line(&self, index: RowIndex, palette: Palette, columns: &Columns) -> Line<'static> {
         let (measurement, metric) = (self.measurement(), self.metric());
         let row = &measurement.rows[index];
-        let (hue, now, before) = (palette.hue(&row.name), metric.of(row.now), metric.of(row.before));
+        let load = self.playback.load(self.outcome, index, metric);
+        let (hue, now) = (palette.hue(&row.name), load.round() as u64);
+        let before = if measurement.movement.is_some() { metric.of(row.before) } else { now };
         let (name_style, state) = match row.presence {
             Presence::Removed => (palette.theme.muted().crossed_out(), palette.muted(pad_left("gone", columns.weight))),
             Presence::Down => {
@@ -321,9 +368,9 @@ impl Loads<'_> {
             " ".into(),
         ];
         let bar = Bar {
-            length: self.playback.glide(row, |load| metric.of(load)) / columns.scale,
+            length: load / columns.scale,
             before: Some(before as f64 / columns.scale),
-            fair: (row.fair_share > 0.0 && measurement.placed.keys > 0).then(|| self.fair(row) / columns.scale),
+            fair: Some(self.fair(row) / columns.scale).filter(|&fair| fair > 0.0),
             cap: self.cap(row).map(|cap| cap as f64 / columns.scale).filter(|&cap| cap <= 1.0),
         };
         spans.extend(bar.spans(columns.bar, hue, palette.theme));
@@ -331,7 +378,11 @@ impl Loads<'_> {
         let figures = [
             (columns.count, grouped(now), Style::new()),
             (columns.bytes, wording::size(measurement, now).unwrap_or_default(), Style::new()),
-            (columns.fullness, times(measurement.fullness(row, metric)), palette.theme.muted()),
+            (
+                columns.fullness,
+                times(measurement.fullness(row, metric).map(|_| load / self.fair(row))),
+                palette.theme.muted(),
+            ),
             (columns.change, change, if now == before { palette.theme.muted() } else { BOLD }),
         ];
         let shown = figures.into_iter().filter(|(width, ..)| *width > 0);

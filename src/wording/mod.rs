@@ -14,4 +14,5 @@ pub use summary::describe_change;
 pub mod edits;
 pub mod numbers;
 pub mod scorecard;
+pub mod steps;
 pub mod sweep;

@@ -13,6 +13,7 @@ mod dialogs;
 mod explore;
 pub mod export;
 mod flows;
+mod frame;
 mod loads;
 mod matrix;
 mod painter;
@@ -25,6 +26,7 @@ mod text;
 mod theme;
 
 pub use bar::plain_bar;
-pub use screen::{Frame, Screen};
+pub use frame::Frame;
+pub use screen::Screen;
 pub use text::{pad_left, pad_right};
 pub use theme::{Background, Theme};

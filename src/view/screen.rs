@@ -24,12 +24,12 @@ use super::{
     explore::Explore,
     export,
     flows::Flows,
+    frame::Frame,
     painter::{Painter, Palette},
     sweep, text,
     theme::Theme,
 };
 use crate::{
-    drawing::Drawing,
     explorer::{Explorer, overlay::Overlay, screen_map::ScreenMap, workspace::Workspace},
     lesson::View,
     wording::numbers::percent,
@@ -45,14 +45,8 @@ pub struct Screen {
     pub size: Size,
     /// Whether it paints pictures itself, in pixels or as SVG. If not, they are drawn in cells.
     pub is_fine: bool,
-}
-
-/// A drawn screen, and what can be clicked on it.
-pub struct Frame {
-    pub cells: Buffer,
-    /// On a fine screen, the pictures, which go behind the cells.
-    pub drawings: Vec<Drawing>,
-    pub map: ScreenMap,
+    /// Whether the tabs and the footer are left out, as in an illustration.
+    pub is_bare: bool,
 }
 
 impl Screen {
@@ -68,7 +62,8 @@ impl Screen {
             let need = format!("ringlab needs {LEAST_SIZE}; this window is {}. q quits.", self.size);
             painter.lines(whole, text::wrap(&need, whole.width).into_iter().map(Line::from));
         } else {
-            let area = draw_header_and_footer(explorer, &mut painter, whole.inner(Margin::new(1, 0)));
+            let area = whole.inner(Margin::new(1, 0));
+            let area = if self.is_bare { area } else { draw_header_and_footer(explorer, &mut painter, area) };
             let Workspace { figures, focus, .. } = &explorer.workspace;
             match &explorer.overlay {
                 Some(Overlay::Help { scroll }) => help_scroll_limit = Some(dialogs::help(&mut painter, area, *scroll)),
@@ -87,7 +82,8 @@ impl Screen {
     /// The same screen as SVG, in all its colours.
     pub fn picture(&self, explorer: &Explorer) -> String {
         let theme = self.theme.for_picture();
-        export::svg(&[Self { theme, ..*self }.draw(explorer).cells], &theme)
+        let is_fine = !theme.is_mono() && !theme.is_ascii;
+        export::svg(&[(Self { theme, is_fine, ..*self }.draw(explorer), 0.0)], &theme)
     }
 }
 

@@ -110,7 +110,11 @@ impl Theme {
 
     /// Whether a colour can be taken towards the background. If not, dim must show by a lighter glyph.
     pub fn can_dim(&self) -> bool {
-        self.has_shades() && self.background != Background::Unknown && !self.is_ascii
+        self.has_shades() && self.knows_background() && !self.is_ascii
+    }
+
+    pub fn knows_background(&self) -> bool {
+        self.background != Background::Unknown
     }
 
     pub fn colours(&self) -> Colours {

@@ -216,7 +216,7 @@ impl Driver {
         let setup = Setup { animates, captures_mouse: true };
         let mut driver = Self {
             explorer: Explorer::new(document, source, setup),
-            window: Screen { theme, size: Size { width, height } },
+            window: Screen { theme, size: Size { width, height }, is_fine: false, is_bare: false },
             lab: Lab::default(),
             now: Duration::ZERO,
             has_quit: false,

@@ -2,6 +2,7 @@
 
 mod shapes;
 mod svg;
+mod timeline;
 
 pub use svg::svg;
 

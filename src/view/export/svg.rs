@@ -1,6 +1,4 @@
-//! Self-contained SVG: one frame, or several that flip through.
-
-use std::{collections::BTreeMap, fmt::Write};
+//! Self-contained SVG: one frame, or several that play in turn.
 
 use ratatui::{
     buffer::{Buffer, Cell},
@@ -11,20 +9,28 @@ use unicode_width::UnicodeWidthStr;
 use super::{
     cells,
     shapes::{HEIGHT, Pen, WIDTH, density},
+    timeline,
 };
 use crate::{
-    drawing::Rgb,
-    view::theme::{Theme, mix},
+    drawing::{
+        Rgb,
+        svg::{self, Piece, hex},
+    },
+    view::{
+        Frame,
+        theme::{Theme, mix},
+    },
 };
 
 const MARGIN: u32 = 16;
-const SECONDS_A_FRAME: usize = 4;
+/// The layer of the cells' backgrounds, which is in front of all in a drawing. Blocks, finer shapes and text follow.
+const CELL_LAYER: u8 = 10;
 
-/// `frames` are of one size, and drawn in [`Theme::for_picture`].
-pub fn svg(frames: &[Buffer], theme: &Theme) -> String {
-    let area = frames.first().map(|frame| frame.area).unwrap_or_default();
+/// `frames` are of one size, and drawn in [`Theme::for_picture`]. Each has the seconds for which it shows.
+pub fn svg(frames: &[(Frame, f64)], theme: &Theme) -> String {
+    let area = frames.first().map(|(frame, _)| frame.cells.area).unwrap_or_default();
     let (width, height) = (u32::from(area.width) * WIDTH + 2 * MARGIN, u32::from(area.height) * HEIGHT + 2 * MARGIN);
-    let mut svg = format!(
+    let head = format!(
         "<svg xmlns=\"http://www.w3.org/2000/svg\" width=\"{}\" height=\"{}\" viewBox=\"-{MARGIN} -{MARGIN} {width} {height}\" \
          font-family=\"'DejaVu Sans Mono',Menlo,Consolas,monospace\" font-size=\"26.5\">\n\
          <rect x=\"-{MARGIN}\" y=\"-{MARGIN}\" width=\"{width}\" height=\"{height}\" rx=\"12\" fill=\"{}\"/>\n",
@@ -32,51 +38,46 @@ pub fn svg(frames: &[Buffer], theme: &Theme) -> String {
         height * 9 / 16,
         hex(theme.background.paper()),
     );
-    if frames.len() > 1 {
-        let (seconds, share) = (frames.len() * SECONDS_A_FRAME, 100.0 / frames.len() as f64);
-        _ = writeln!(
-            svg,
-            "<style>g{{animation:flip {seconds}s step-end infinite}}\
-             @keyframes flip{{0%{{visibility:visible}}{share:.4}%,100%{{visibility:hidden}}}}</style>"
-        );
-    }
-    for (place, frame) in frames.iter().enumerate() {
-        // A viewer that does not animate shows the first.
-        let timing = format!(" visibility=\"hidden\" style=\"animation-delay:{}s\"", place * SECONDS_A_FRAME);
-        _ = writeln!(svg, "<g{}>\n{}</g>", if place > 0 { &timing } else { "" }, elements(frame, theme));
-    }
-    svg + "</svg>\n"
+    let still = |(frame, seconds): &(Frame, f64)| {
+        let drawn = frame.drawings.iter().flat_map(|drawing| svg::paint(drawing, theme.colours()));
+        (drawn.chain(pieces(&frame.cells, theme)).collect(), *seconds)
+    };
+    head + &timeline::elements(&frames.iter().map(still).collect::<Vec<_>>()) + "</svg>\n"
 }
 
-/// A cell's palette and paper.
+/// A cell's ink and paper.
 fn colours(cell: &Cell, theme: &Theme) -> (Rgb, Rgb) {
     let or = |colour, default| if let Color::Rgb(red, green, blue) = colour { [red, green, blue] } else { default };
-    let (palette, paper) = (or(cell.fg, theme.background.foreground()), or(cell.bg, theme.background.paper()));
-    let palette = if cell.modifier.contains(Modifier::DIM) { mix(paper, palette, 0.5) } else { palette };
-    if cell.modifier.contains(Modifier::REVERSED) { (paper, palette) } else { (palette, paper) }
+    let (ink, paper) = (or(cell.fg, theme.background.foreground()), or(cell.bg, theme.background.paper()));
+    let ink = if cell.modifier.contains(Modifier::DIM) { mix(paper, ink, 0.5) } else { ink };
+    if cell.modifier.contains(Modifier::REVERSED) { (paper, ink) } else { (ink, paper) }
 }
 
 /// Letters in a row with one style.
 struct Run {
     x: u16,
     y: u16,
-    palette: Rgb,
+    ink: Rgb,
     modifier: Modifier,
     text: String,
 }
 
-fn elements(frame: &Buffer, theme: &Theme) -> String {
-    // Backgrounds, then blocks, then finer shapes: in each layer, one path a colour.
-    let mut layers: [BTreeMap<Rgb, String>; 3] = Default::default();
+fn pieces(frame: &Buffer, theme: &Theme) -> Vec<Piece> {
+    let mut pieces = Vec::new();
     let mut runs: Vec<Run> = Vec::new();
     for (x, y, cell) in (0..frame.area.height).flat_map(|y| cells(frame, y).map(move |(x, cell)| (x, y, cell))) {
-        let ((palette, paper), symbol) = (colours(cell, theme), cell.symbol());
-        let mut pen = |layer: usize, colour, draw: &dyn Fn(&mut Pen) -> bool| {
-            draw(&mut Pen {
-                path: layers[layer].entry(colour).or_default(),
-                x: u32::from(x) * WIDTH,
-                y: u32::from(y) * HEIGHT,
-            })
+        let ((ink, paper), symbol) = (colours(cell, theme), cell.symbol());
+        let mut pen = |layer: u8, colour, draw: &dyn Fn(&mut Pen) -> bool| {
+            let mut data = String::new();
+            let is_shape = draw(&mut Pen { path: &mut data, x: u32::from(x) * WIDTH, y: u32::from(y) * HEIGHT });
+            // Without it, hairlines of background show between blocks of different colours.
+            let edges = if layer < 2 { " shape-rendering=\"crispEdges\"" } else { "" };
+            pieces.extend(is_shape.then(|| Piece {
+                layer: CELL_LAYER + layer,
+                attributes: format!("fill=\"{}\"{edges}", hex(colour)),
+                data,
+            }));
+            is_shape
         };
         if paper != theme.background.paper() {
             pen(0, paper, &|pen| {
@@ -84,34 +85,30 @@ fn elements(frame: &Buffer, theme: &Theme) -> String {
                 true
             });
         }
-        let is_shape = symbol.parse().is_ok_and(|glyph: char| {
-            let layer = if ('▀'..='▟').contains(&glyph) { 1 } else { 2 };
-            pen(layer, mix(paper, palette, density(glyph)), &|pen| pen.glyph(glyph))
-        });
+        let is_shape = symbol == " "
+            || symbol.parse().is_ok_and(|glyph: char| {
+                let layer = if ('▀'..='▟').contains(&glyph) { 1 } else { 2 };
+                pen(layer, mix(paper, ink, density(glyph)), &|pen| pen.glyph(glyph))
+            });
         let modifier = cell.modifier & (Modifier::BOLD | Modifier::UNDERLINED | Modifier::CROSSED_OUT);
         // Only ASCII is sure to be of even width in whatever font is found, so all else stands alone.
         let gap = |run: &Run| {
-            let is_alike = (run.y, run.palette, run.modifier) == (y, palette, modifier)
-                && run.text.is_ascii()
-                && symbol.is_ascii();
+            let is_alike =
+                (run.y, run.ink, run.modifier) == (y, ink, modifier) && run.text.is_ascii() && symbol.is_ascii();
             is_alike.then(|| usize::from(x - run.x) - run.text.len()).filter(|&gap| gap <= 1)
         };
         match runs.last_mut().and_then(|run| Some((gap(run)?, run))) {
             _ if is_shape => {}
             Some((gap, run)) => run.text.extend([&" ".repeat(gap), symbol]),
-            None => runs.push(Run { x, y, palette, modifier, text: symbol.into() }),
+            None => runs.push(Run { x, y, ink, modifier, text: symbol.into() }),
         }
     }
-    let mut elements = String::new();
-    for (layer, paths) in layers.iter().enumerate() {
-        // Without it, hairlines of background show between blocks of different colours.
-        let edges = if layer < 2 { " shape-rendering=\"crispEdges\"" } else { "" };
-        for (colour, path) in paths.iter().filter(|(_, path)| !path.is_empty()) {
-            _ = writeln!(elements, "<path fill=\"{}\"{edges} d=\"{path}\"/>", hex(*colour));
-        }
-    }
-    elements.extend(runs.iter().map(text_element));
-    elements
+    pieces.extend(runs.iter().map(|run| Piece {
+        layer: CELL_LAYER + 3,
+        attributes: String::new(),
+        data: text_element(run),
+    }));
+    pieces
 }
 
 fn text_element(run: &Run) -> String {
@@ -134,11 +131,7 @@ fn text_element(run: &Run) -> String {
     format!(
         "<text {place} y=\"{}\" fill=\"{}\"{}>{text}</text>\n",
         u32::from(run.y) * HEIGHT + 25,
-        hex(run.palette),
+        hex(run.ink),
         styles.concat()
     )
-}
-
-fn hex([red, green, blue]: Rgb) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
 }

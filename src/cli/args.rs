@@ -200,6 +200,16 @@ pub enum ThemeName {
     Mono,
 }
 
+#[derive(Clone, Copy, Default, PartialEq, ValueEnum)]
+pub enum PictureKind {
+    #[default]
+    Auto,
+    Cells,
+    Kitty,
+    Iterm2,
+    Sixel,
+}
+
 /// What to look at, in the explorer or in a picture.
 #[derive(Args)]
 #[command(next_help_heading = "Screen")]
@@ -208,6 +218,9 @@ pub struct ScreenArgs {
     pub view: Option<View>,
     #[arg(long, value_enum, default_value_t, ignore_case = true)]
     pub theme: ThemeName,
+    /// How pictures are drawn: in cells, or in pixels by one protocol
+    #[arg(long, value_enum, default_value_t, ignore_case = true)]
+    pub pictures: PictureKind,
     /// Draw with ASCII only
     #[arg(long)]
     pub ascii: bool,
@@ -254,7 +267,7 @@ pub enum PictureFormat {
 
 #[derive(Args)]
 pub struct RenderArgs {
-    /// [default: text, or svg for a flipbook or slides]
+    /// [default: text, or svg for an animation, a flipbook or slides]
     #[arg(long, value_enum, ignore_case = true)]
     pub format: Option<PictureFormat>,
     #[arg(long, value_name = "COLSxROWS", default_value = "120x36", value_parser = parse_size)]
@@ -265,6 +278,15 @@ pub struct RenderArgs {
     /// Flip through a lesson's steps, or through the edits, in one picture
     #[arg(long, conflicts_with_all = ["slides", "step"])]
     pub flipbook: bool,
+    /// Play the edits' motion in one picture, under each of --strategies if they are given
+    #[arg(long, conflicts_with_all = ["flipbook", "slides", "at"])]
+    pub animate: bool,
+    /// Show the last edit's motion at this moment, from 0 to 1
+    #[arg(long, value_name = "MOMENT", value_parser = parse_moment)]
+    pub at: Option<f64>,
+    /// Leave out the tabs and the footer
+    #[arg(long)]
+    pub bare: bool,
     /// Write a picture for each step or edit into this folder
     #[arg(long, value_name = "FOLDER", conflicts_with = "step", value_hint = clap::ValueHint::DirPath)]
     pub slides: Option<PathBuf>,
@@ -272,6 +294,14 @@ pub struct RenderArgs {
     pub scene: SceneArgs,
     #[command(flatten)]
     pub screen: ScreenArgs,
+}
+
+fn parse_moment(text: &str) -> Result<f64, &'static str> {
+    text.trim()
+        .parse()
+        .ok()
+        .filter(|moment| (0.0..=1.0).contains(moment))
+        .ok_or("it is a number from 0, before the edit, to 1")
 }
 
 fn parse_size(text: &str) -> Result<Size, &'static str> {

@@ -7,6 +7,7 @@ mod locate;
 mod node_list;
 mod output;
 mod progress;
+mod render;
 mod report;
 mod scene;
 mod screens;
@@ -83,7 +84,7 @@ fn run(cli: Cli, out: &mut dyn Write) -> Result {
         Some(Command::Compare(args)) => compare::run(&args, lab, out),
         Some(Command::Locate(args)) => locate::run(&args, lab, out),
         Some(Command::Sweep(args)) => sweep::run(&args, lab, out),
-        Some(Command::Render(args)) => screens::render(&args, lab, out),
+        Some(Command::Render(args)) => render::run(&args, lab, out),
         Some(Command::Export(args)) => export(&args, lab, out),
         Some(Command::Presets { format }) => list_presets(format, out),
         Some(Command::Completions { shell }) => {

@@ -20,7 +20,9 @@ pub fn run_effect(effect: Effect, explorer: &Explorer, screen: &Screen) -> Optio
         Effect::Load(source, purpose) => Event::Loaded(source.clone(), purpose, source.load()),
         Effect::Save(save) => write(save),
         Effect::TakePicture(path) => write(picture(path, explorer, screen)),
-        Effect::Quit | Effect::Suspend | Effect::Repaint | Effect::CaptureMouse(_) => return None,
+        Effect::Quit | Effect::Suspend | Effect::Repaint | Effect::TogglePictures | Effect::CaptureMouse(_) => {
+            return None;
+        }
     })
 }
 

@@ -2,25 +2,29 @@
 
 use std::{
     io::{self, Write},
-    sync::atomic::{AtomicBool, Ordering},
+    sync::{
+        Arc,
+        atomic::{AtomicBool, Ordering},
+    },
 };
 
-use crossterm::{
-    cursor, event, execute, queue,
-    terminal::{self, BeginSynchronizedUpdate, Clear, ClearType, EndSynchronizedUpdate},
-};
-use ratatui::{
-    backend::{Backend, CrosstermBackend},
-    buffer::Buffer,
+use crossterm::{cursor, event, execute, terminal};
+use ratatui::buffer::Buffer;
+
+use super::{
+    display::Display,
+    graphics::{Image, kitty_delete},
 };
 
 /// Whether there is anything to undo. The panic hook has no guard at hand.
 static IS_TAKEN: AtomicBool = AtomicBool::new(false);
+/// Kitty keeps an image until it is told not to. The other kinds go with the screen that they are on.
+static HAS_KITTY_IMAGE: AtomicBool = AtomicBool::new(false);
 
 /// The terminal, in raw mode and on the alternate screen, until this is dropped or any thread panics.
 pub struct Guard {
     captures_mouse: bool,
-    on_screen: Option<Buffer>,
+    display: Display,
 }
 
 impl Guard {
@@ -35,7 +39,7 @@ impl Guard {
         }));
         // We have chosen the colours already. Under NO_COLOR, crossterm's own check would also clear bold and reverse.
         crossterm::style::force_color_output(true);
-        let mut guard = Self { captures_mouse, on_screen: None };
+        let mut guard = Self { captures_mouse, display: Display::default() };
         guard.take()?;
         Ok(guard)
     }
@@ -59,38 +63,15 @@ impl Guard {
         }
     }
 
-    /// Asks for the colour of the background, and says whether it did. The answer arrives as input.
-    #[expect(clippy::unused_self, reason = "the answer would be echoed unless the terminal is taken")]
-    pub(super) fn ask_background(&mut self) -> io::Result<bool> {
-        // The Linux console would print a part of the question.
-        let can_ask = cfg!(unix) && std::env::var("TERM").is_ok_and(|term| !["linux", "dumb"].contains(&&*term));
-        if can_ask {
-            execute!(io::stdout(), crossterm::style::Print("\x1b]11;?\x1b\\"))?;
-        }
-        Ok(can_ask)
-    }
-
     pub(super) fn forget_screen(&mut self) {
-        self.on_screen = None;
+        self.display.forget();
     }
 
-    /// Writes what differs from the last frame, in one piece, and nothing at all if nothing does.
-    pub(super) fn show(&mut self, frame: Buffer) -> io::Result<()> {
-        if self.on_screen.as_ref() == Some(&frame) {
-            return Ok(());
-        }
-        let mut bytes = Vec::new();
-        queue!(bytes, BeginSynchronizedUpdate)?;
-        let before = self.on_screen.take().filter(|before| before.area == frame.area);
-        if before.is_none() {
-            queue!(bytes, Clear(ClearType::All))?;
-        }
-        let before = before.unwrap_or_else(|| Buffer::empty(frame.area));
-        CrosstermBackend::new(&mut bytes).draw(before.diff(&frame).into_iter())?;
-        queue!(bytes, EndSynchronizedUpdate)?;
-        self.on_screen = Some(frame);
+    /// Writes what differs from the last frame, in one piece.
+    pub(super) fn show(&mut self, cells: Buffer, image: Option<Arc<Image>>) -> io::Result<()> {
+        HAS_KITTY_IMAGE.fetch_or(image.as_ref().is_some_and(|image| !image.protocol.replaces_text()), Ordering::SeqCst);
         let mut out = io::stdout().lock();
-        out.write_all(&bytes)?;
+        out.write_all(&self.display.change_to(cells, image)?)?;
         out.flush()
     }
 
@@ -112,6 +93,9 @@ impl Drop for Guard {
 /// The terminal may be gone, so each step is tried on its own and none may fail loudly.
 fn give_back() {
     if IS_TAKEN.swap(false, Ordering::SeqCst) {
+        if HAS_KITTY_IMAGE.swap(false, Ordering::SeqCst) {
+            _ = execute!(io::stdout(), crossterm::style::Print(kitty_delete()));
+        }
         _ = execute!(io::stdout(), event::DisableMouseCapture);
         _ = execute!(io::stdout(), event::DisableBracketedPaste);
         _ = execute!(io::stdout(), terminal::LeaveAlternateScreen, cursor::Show);
@@ -122,17 +106,22 @@ fn give_back() {
 #[cfg_attr(not(unix), expect(dead_code, reason = "only Unix has signals"))]
 pub(super) enum Signal {
     Suspend,
+    Resize,
     End(i32),
 }
 
 #[cfg(unix)]
 pub(super) fn watch_signals(tell: impl Fn(Signal) + Send + 'static) -> io::Result<()> {
-    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP};
-    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP])?;
+    use signal_hook::consts::{SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH};
+    let mut signals = signal_hook::iterator::Signals::new([SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGTSTP, SIGWINCH])?;
     std::thread::spawn(move || {
-        signals
-            .forever()
-            .for_each(|signal| tell(if signal == SIGTSTP { Signal::Suspend } else { Signal::End(signal) }));
+        signals.forever().for_each(|signal| {
+            tell(match signal {
+                SIGTSTP => Signal::Suspend,
+                SIGWINCH => Signal::Resize,
+                _ => Signal::End(signal),
+            })
+        });
     });
     Ok(())
 }

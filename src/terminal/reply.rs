@@ -1,18 +1,24 @@
-//! Picking the terminal's answer about its background out from among the keys.
+//! Asking a terminal about itself, and picking its answers out from among the keys.
 //!
-//! The answer is `ESC ] 11;rgb:RRRR/GGGG/BBBB`, and then `ESC \` or a bell. crossterm reads it as keys: an ESC and the
-//! character after it as one key with Alt if they arrive together, and as two keys if they do not.
+//! crossterm drops one answer and reads the others as keys, so until the last has come we read the bytes ourselves.
 
 use std::time::Duration;
 
-use crossterm::event::{Event, KeyCode, KeyModifiers};
+use crossterm::event::Event;
 
+use super::graphics::Protocol;
 use crate::view::Background;
 
-const ESC: char = '\x1b';
-const OPENING: &str = "\x1b]11;";
-const ENDINGS: [&str; 2] = ["\x1b\\", "\x07"];
-const LONGEST: usize = 48;
+/// Its background, its name, and its attributes. Every terminal answers the last, and answers in order.
+pub(super) const QUESTIONS: &str = "\x1b]11;?\x1b\\\x1b[>0q\x1b[c";
+
+const ESC: u8 = 0x1b;
+const BACKGROUND: &str = "\x1b]11;";
+const NAME: &str = "\x1bP>|";
+const ATTRIBUTES: &str = "\x1b[?";
+const OPENINGS: [&str; 3] = [BACKGROUND, NAME, ATTRIBUTES];
+const SIXEL_ATTRIBUTE: &str = "4";
+const LONGEST: usize = 128;
 
 /// How long an Esc is held back while an answer is due, in case it is the start of that.
 const WAIT_WHILE_DUE: Duration = Duration::from_millis(300);
@@ -23,87 +29,118 @@ const WAIT_FOR_REST: Duration = Duration::from_secs(1);
 pub(super) enum Sifted {
     Input(Event),
     Background(Background),
+    /// The last answer.
+    Graphics(Option<Protocol>),
 }
 
+#[derive(Default)]
 pub(super) struct Sieve {
-    /// Whether the terminal was asked, and has yet to answer.
-    is_awaited: bool,
-    /// What may be the start of the answer.
+    /// What may be the start of an answer.
     text: String,
-    /// The events that `text` came as, to pass on if it turns out not to be.
-    held: Vec<Event>,
+    /// The part of that to pass on if it is none, each byte with whether it was the last of a read.
+    held: Vec<(u8, bool)>,
+    /// The start of a key.
+    key: Vec<u8>,
+    name: String,
+    has_last_answer: bool,
 }
 
 impl Sieve {
-    pub fn new(is_awaited: bool) -> Self {
-        Self { is_awaited, text: String::new(), held: Vec::new() }
+    /// Whether all is answered, and no key is half read.
+    pub fn is_done(&self) -> bool {
+        self.has_last_answer && self.held.is_empty() && self.key.is_empty()
     }
 
     /// How long to wait for more before calling [`Self::give_up`]; `None` if nothing is held.
-    /// Once the answer `is_overdue` it will probably never come, so Esc is no longer kept waiting for it.
+    /// Once the answers are overdue they will probably never come, so Esc is no longer kept waiting for them.
     pub fn patience(&self, is_overdue: bool) -> Option<Duration> {
-        match self.text.len() {
-            _ if self.held.is_empty() => None,
-            1 if is_overdue => Some(Duration::from_millis(1)),
-            length if length < OPENING.len() => Some(WAIT_WHILE_DUE),
-            _ => Some(WAIT_FOR_REST),
+        match () {
+            () if self.held.is_empty() => None,
+            () if self.has_opening() => Some(WAIT_FOR_REST),
+            () if is_overdue => Some(Duration::from_millis(1)),
+            () => Some(WAIT_WHILE_DUE),
         }
+    }
+
+    fn has_opening(&self) -> bool {
+        OPENINGS.iter().any(|opening| self.text.starts_with(opening))
     }
 
     /// Passes on what was held as keys. The text is kept, so that if the rest comes after all, it is still no keys.
     pub fn give_up(&mut self) -> Vec<Sifted> {
         let held = std::mem::take(&mut self.held);
-        if self.text.starts_with(OPENING) { Vec::new() } else { held.into_iter().map(Sifted::Input).collect() }
+        if self.has_opening() {
+            Vec::new()
+        } else {
+            held.into_iter().filter_map(|(byte, is_last)| self.read_key(byte, is_last)).collect()
+        }
     }
 
-    pub fn sift(&mut self, event: Event) -> Vec<Sifted> {
-        let Some(typed) = characters(&event).filter(|_| self.is_awaited) else {
-            // A resize or a click can come in the middle of the answer.
-            let is_key = matches!(event, Event::Key(_));
-            let mut sifted = if is_key { self.reset() } else { Vec::new() };
-            sifted.push(Sifted::Input(event));
-            return sifted;
-        };
+    /// Takes the bytes of one read.
+    pub fn sift(&mut self, bytes: &[u8]) -> Vec<Sifted> {
         let mut sifted = Vec::new();
-        if !could_be_answer(&format!("{}{typed}", self.text)) {
-            sifted = self.reset();
-            if !could_be_answer(&typed) {
-                sifted.push(Sifted::Input(event));
-                return sifted;
+        for (place, &byte) in bytes.iter().enumerate() {
+            let is_last = place + 1 == bytes.len();
+            if !could_be_answer(&format!("{}{}", self.text, char::from(byte))) {
+                sifted.extend(self.give_up());
+                self.text.clear();
+                if byte != ESC {
+                    sifted.extend(self.read_key(byte, is_last));
+                    continue;
+                }
+            }
+            self.text.push(byte.into());
+            self.held.push((byte, is_last));
+            sifted.extend(self.take_answer());
+        }
+        sifted
+    }
+
+    /// An ESC is the Esc key only if nothing came with it.
+    fn read_key(&mut self, byte: u8, is_last: bool) -> Option<Sifted> {
+        self.key.push(byte);
+        let parsed = if self.key == [ESC] && !is_last { Ok(None) } else { terminput::Event::parse_from(&self.key) };
+        if !matches!(parsed, Ok(None)) {
+            self.key.clear();
+        }
+        terminput_crossterm::to_crossterm(parsed.ok()??).ok().map(Sifted::Input)
+    }
+
+    fn take_answer(&mut self) -> Option<Sifted> {
+        let (opening, rest) =
+            OPENINGS.into_iter().find_map(|opening| Some((opening, self.text.strip_prefix(opening)?)))?;
+        let body = endings(opening).iter().find_map(|ending| rest.strip_suffix(ending))?.to_owned();
+        (self.text, self.held) = Default::default();
+        match opening {
+            BACKGROUND => background(&body).map(Sifted::Background),
+            NAME => {
+                self.name = body;
+                None
+            }
+            _ => {
+                self.has_last_answer = true;
+                // The first number is the terminal's class, and no attribute.
+                let has_sixel = body.split(';').skip(1).any(|attribute| attribute == SIXEL_ATTRIBUTE);
+                Some(Sifted::Graphics(Protocol::of(&self.name, has_sixel)))
             }
         }
-        self.text.push_str(&typed);
-        self.held.push(event);
-        if let Some(answer) = ENDINGS.iter().find_map(|ending| self.text.strip_suffix(ending)) {
-            sifted.extend(background(answer).map(Sifted::Background));
-            *self = Self::new(false);
-        }
-        sifted
-    }
-
-    fn reset(&mut self) -> Vec<Sifted> {
-        let sifted = self.give_up();
-        self.text.clear();
-        sifted
     }
 }
 
-/// What the terminal sent, if that could be part of an answer.
-fn characters(event: &Event) -> Option<String> {
-    let Event::Key(key) = event else { return None };
-    match (key.modifiers - KeyModifiers::SHIFT, key.code) {
-        (KeyModifiers::NONE, KeyCode::Esc) => Some(ESC.into()),
-        (KeyModifiers::NONE, KeyCode::Char(c)) => Some(c.into()),
-        (KeyModifiers::ALT, KeyCode::Char(c)) => Some([ESC, c].iter().collect()),
-        (KeyModifiers::CONTROL, KeyCode::Char('g')) => Some(ENDINGS[1].into()),
-        _ => None,
-    }
+fn endings(opening: &str) -> &'static [&'static str] {
+    if opening == ATTRIBUTES { &["c"] } else { &["\x1b\\", "\x07"] }
 }
 
 fn could_be_answer(text: &str) -> bool {
-    let Some(rest) = text.strip_prefix(OPENING) else { return OPENING.starts_with(text) };
-    let ending = rest.trim_start_matches(|c: char| c.is_ascii_hexdigit() || "rg:/".contains(c));
-    text.len() <= LONGEST && ENDINGS.iter().any(|known| known.starts_with(ending))
+    OPENINGS.into_iter().any(|opening| {
+        let Some(rest) = text.strip_prefix(opening) else { return opening.starts_with(text) };
+        let ending = rest.trim_start_matches(|c: char| match opening {
+            BACKGROUND => c.is_ascii_hexdigit() || "rg:/".contains(c),
+            NAME => !c.is_control(),
+            _ => c.is_ascii_digit() || c == ';',
+        });
+        text.len() <= LONGEST && endings(opening).iter().any(|known| known.starts_with(ending))
+    })
 }
 
 /// A channel has one to four hexadecimal digits.
@@ -117,50 +154,55 @@ fn background(reply: &str) -> Option<Background> {
 
 #[cfg(test)]
 mod tests {
-    use crossterm::event::KeyEvent;
+    use crossterm::event::KeyCode;
 
     use super::*;
 
-    /// As crossterm reads `bytes` when they arrive in one piece.
-    fn keys(bytes: &str) -> Vec<Event> {
-        let (mut chars, mut keys) = (bytes.chars(), Vec::new());
-        while let Some(c) = chars.next() {
-            keys.push(Event::Key(match c {
-                ESC => chars.next().map_or(KeyCode::Esc.into(), |c| KeyEvent::new(KeyCode::Char(c), KeyModifiers::ALT)),
-                '\x07' => KeyEvent::new(KeyCode::Char('g'), KeyModifiers::CONTROL),
-                c => KeyCode::Char(c).into(),
-            }));
-        }
-        keys
+    fn sift(sieve: &mut Sieve, reads: &[&str]) -> Vec<Sifted> {
+        reads.iter().flat_map(|read| sieve.sift(read.as_bytes())).collect()
     }
 
-    fn sift(sieve: &mut Sieve, bytes: &str) -> Vec<Sifted> {
-        keys(bytes).into_iter().flat_map(|key| sieve.sift(key)).collect()
+    fn key(code: KeyCode) -> Sifted {
+        Sifted::Input(Event::Key(code.into()))
     }
 
     #[test]
-    fn an_answer_is_no_keys_wherever_it_is_split() {
-        for ending in ENDINGS {
-            let answer = format!("\x1b]11;rgb:ffff/8080/0000{ending}");
-            for split in 0..answer.len() {
-                let (mut sieve, (first, rest)) = (Sieve::new(true), answer.split_at(split));
-                let sifted: Vec<_> = [first, rest].into_iter().flat_map(|piece| sift(&mut sieve, piece)).collect();
-                assert_eq!(sifted, [Sifted::Background(Background::Known([255, 128, 0]))], "{split}");
+    fn answers_are_no_keys_wherever_they_are_split() {
+        for ending in endings(BACKGROUND) {
+            let answers = format!("\x1b]11;rgb:ffff/8080/0000{ending}a\x1bP>|foot(1.21)\x1b\\\x1b[?62;4;22c");
+            for split in 0..answers.len() {
+                let (mut sieve, (first, rest)) = (Sieve::default(), answers.split_at(split));
+                let background = Sifted::Background(Background::Known([255, 128, 0]));
+                let expected = [background, key(KeyCode::Char('a')), Sifted::Graphics(Some(Protocol::Sixel))];
+                assert_eq!(sift(&mut sieve, &[first, rest]), expected, "{split}");
+                assert!(sieve.is_done());
             }
         }
     }
 
     #[test]
+    fn a_name_outranks_the_attributes() {
+        for (answers, protocol) in [
+            ("\x1bP>|kitty(0.41.1)\x1b\\\x1b[?62;c", Some(Protocol::Kitty)),
+            ("\x1bP>|WezTerm 20240203\x1b\\\x1b[?65;4;6c", Some(Protocol::Iterm2)),
+            ("\x1bP>|tmux 3.5\x1b\\\x1b[?1;2;4c", None),
+            ("\x1b[?4;6c", None),
+        ] {
+            assert_eq!(sift(&mut Sieve::default(), &[answers]), [Sifted::Graphics(protocol)]);
+        }
+    }
+
+    #[test]
     fn keys_that_only_begin_like_an_answer_all_arrive_in_order() {
-        let (mut sieve, pieces) = (Sieve::new(true), ["\x1b", "]1", "\x1b", "a"]);
-        let sifted: Vec<_> = pieces.into_iter().flat_map(|piece| sift(&mut sieve, piece)).collect();
-        assert_eq!(sifted, pieces.into_iter().flat_map(keys).map(Sifted::Input).collect::<Vec<_>>());
+        use KeyCode::{Char, Esc, Up};
+        let sifted = sift(&mut Sieve::default(), &["\x1b", "]1", "\x1b", "a\x1b[A", "é"]);
+        assert_eq!(sifted, [Esc, Char(']'), Char('1'), Esc, Char('a'), Up, Char('é')].map(key));
     }
 
     #[test]
     fn the_rest_of_an_answer_is_no_keys_even_after_its_first_byte_has_been_given_up_on() {
-        let mut sieve = Sieve::new(true);
-        assert_eq!((sift(&mut sieve, "\x1b").len(), sieve.give_up().len()), (0, 1));
-        assert_eq!(sift(&mut sieve, "]11;rgb:0/0/0\x07"), [Sifted::Background(Background::Known([0; 3]))]);
+        let mut sieve = Sieve::default();
+        assert_eq!((sift(&mut sieve, &["\x1b"]).len(), sieve.give_up().len()), (0, 1));
+        assert_eq!(sift(&mut sieve, &["]11;rgb:0/0/0\x07"]), [Sifted::Background(Background::Known([0; 3]))]);
     }
 }

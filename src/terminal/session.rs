@@ -3,7 +3,10 @@
 use std::{
     collections::VecDeque,
     io,
-    sync::mpsc::{self, Receiver, RecvTimeoutError},
+    sync::{
+        Arc,
+        mpsc::{self, Receiver, RecvTimeoutError},
+    },
     time::{Duration, Instant},
 };
 
@@ -11,9 +14,12 @@ use crossterm::event::Event as Input;
 
 use super::{
     effects::{Loader, Saver, picture, run_effect},
+    encoder::Encoder,
+    graphics::{Canvas, Image},
     guard::{self, Guard, Signal},
     input,
     message::Message,
+    pictures::{Pictures, Wish},
     worker::Worker,
 };
 use crate::{
@@ -28,25 +34,27 @@ const WAIT_FOR_FIGURES: Duration = Duration::from_millis(12);
 /// How long it waits for the rest, such as the other strategies.
 const WAIT_FOR_EXTRAS: Duration = Duration::from_millis(3);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(70);
-/// Local terminals name their background in a millisecond or two. A later answer restyles the screen.
-const WAIT_FOR_BACKGROUND: Duration = Duration::from_millis(15);
+/// Local terminals answer our questions in a millisecond or two. A later answer restyles the screen.
+const WAIT_FOR_ANSWERS: Duration = Duration::from_millis(15);
 /// An answer that came after we left would be typed into the shell.
-const LAST_CALL_FOR_BACKGROUND: Duration = Duration::from_millis(400);
+const LAST_CALL_FOR_ANSWERS: Duration = Duration::from_millis(400);
 
-/// Runs `explorer` until the user quits. With `asks_background`, the theme follows the terminal's background.
+/// Runs `explorer` until the user quits. With `follows_background`, the theme follows the terminal's background.
 /// `load_with_options` reads the first source again, with whatever the command line laid over it.
 pub fn run(
     explorer: Explorer,
     screen: &Screen,
-    asks_background: bool,
+    follows_background: bool,
+    wish: Wish,
     load_with_options: impl Fn(&Source) -> file::Result<Document> + Send + 'static,
 ) -> io::Result<()> {
     let (sender, messages) = mpsc::channel();
     let signal_sender = sender.clone();
     guard::watch_signals(move |signal| _ = signal_sender.send(Message::Signal(signal)))?;
-    let mut guard = Guard::enter(explorer.captures_mouse)?;
-    let awaits_background = asks_background && guard.ask_background()?;
-    input::spawn(sender.clone(), awaits_background);
+    let guard = Guard::enter(explorer.captures_mouse)?;
+    let awaits_answers =
+        input::spawn(sender.clone(), !screen.theme.is_mono() && (follows_background || wish != Wish::Cells))?;
+    let encoder = Encoder::spawn(sender.clone());
     let (worker, loader) = (Worker::spawn(sender.clone()), Loader::spawn(sender.clone(), load_with_options));
     let saver = Saver::new(sender);
     let mut session = Session {
@@ -56,13 +64,17 @@ pub fn run(
         worker,
         loader,
         saver,
+        encoder,
+        pictures: Pictures { wish, offered: None },
+        follows_background,
         messages,
         started: Instant::now(),
-        awaits_background,
+        drawn_at: Instant::now(),
+        awaits_answers,
     };
     let ending = session.run();
     if matches!(ending, Ok(None)) {
-        session.swallow_background();
+        session.swallow_answers();
     }
     drop(session);
     ending.map(|signal| signal.map_or((), guard::die_of))
@@ -75,9 +87,13 @@ struct Session {
     worker: Worker,
     loader: Loader,
     saver: Saver,
+    encoder: Encoder,
+    pictures: Pictures,
+    follows_background: bool,
     messages: Receiver<Message>,
     started: Instant,
-    awaits_background: bool,
+    drawn_at: Instant,
+    awaits_answers: bool,
 }
 
 /// Whether to go on, and if not, the signal that ended it.
@@ -92,15 +108,15 @@ impl Session {
             self.worker.want(self.explorer.next_job());
             let now = Instant::now();
             let wake_at = match changed_at.map(|changed_at| changed_at + self.patience()) {
+                // The frame that it is busy with will wake us.
+                _ if self.encoder.is_busy => None,
                 Some(due) if due > now => Some(due),
                 due => {
                     if due.is_some() {
-                        let Frame { cells, map, .. } = self.screen.draw(&self.explorer);
-                        self.guard.show(cells)?;
-                        self.explorer.note_drawn(map);
+                        self.draw()?;
                         changed_at = None;
                     }
-                    self.next_tick().map(|tick| now + tick)
+                    self.next_tick().filter(|_| !self.encoder.is_busy).map(|tick| self.drawn_at + tick)
                 }
             };
             let first = match wake_at {
@@ -108,9 +124,18 @@ impl Session {
                 None => self.messages.recv().map_err(|_| RecvTimeoutError::Disconnected),
             };
             // After a timeout the change is backdated, so that the next frame is drawn at once.
-            changed_at.get_or_insert(if first.is_ok() { Instant::now() } else { self.started });
-            self.explorer.tick(self.started.elapsed(), self.worker.progress());
-            for message in first.into_iter().chain(self.messages.try_iter()).collect::<Vec<_>>() {
+            let is_only_encoded = matches!(first, Ok(Message::Encoded(..)));
+            let messages: Vec<Message> = first.into_iter().chain(self.messages.try_iter()).collect();
+            if !is_only_encoded
+                || messages.len() > 1
+                || self.explorer.workspace.playback.is_playing() && self.drawn_at.elapsed() >= FRAME
+            {
+                changed_at.get_or_insert(if messages.is_empty() { self.started } else { Instant::now() });
+            }
+            if changed_at.is_some() {
+                self.explorer.tick(self.started.elapsed(), self.worker.progress());
+            }
+            for message in messages {
                 if let Continuation::Break(signal) = self.take(message)? {
                     return Ok(signal);
                 }
@@ -118,9 +143,26 @@ impl Session {
         }
     }
 
+    fn draw(&mut self) -> io::Result<()> {
+        self.drawn_at = Instant::now();
+        let Some((protocol, cell)) = self.pictures.in_use(&self.screen.theme) else {
+            return self.show(self.screen.draw(&self.explorer), None);
+        };
+        let theme = self.screen.theme.for_picture();
+        let mut frame = Screen { theme, is_fine: true, ..self.screen }.draw(&self.explorer);
+        let drawings = std::mem::take(&mut frame.drawings);
+        self.encoder.encode(frame, Canvas { protocol, cell, colours: theme.colours(), drawings });
+        Ok(())
+    }
+
+    fn show(&mut self, frame: Frame, image: Option<Arc<Image>>) -> io::Result<()> {
+        self.explorer.note_drawn(frame.map);
+        self.guard.show(frame.cells, image)
+    }
+
     fn patience(&self) -> Duration {
         match self.worker.running() {
-            _ if self.awaits_background && self.started.elapsed() < WAIT_FOR_BACKGROUND => WAIT_FOR_BACKGROUND,
+            _ if self.awaits_answers && self.started.elapsed() < WAIT_FOR_ANSWERS => WAIT_FOR_ANSWERS,
             Some(job) if job.is_urgent() || self.explorer.workspace.is_stale() => WAIT_FOR_FIGURES,
             Some(_) => WAIT_FOR_EXTRAS,
             None => Duration::ZERO,
@@ -148,8 +190,26 @@ impl Session {
             }
             Message::Background(background) => {
                 let Theme { depth, is_ascii, .. } = self.screen.theme;
-                (self.screen.theme, self.awaits_background) = (Theme::new(background, depth, is_ascii), false);
+                if self.follows_background {
+                    self.screen.theme = Theme::new(background, depth, is_ascii);
+                }
                 Vec::new()
+            }
+            Message::Graphics(protocol) => {
+                (self.pictures.offered, self.awaits_answers) = (protocol, false);
+                Vec::new()
+            }
+            Message::Encoded(frame, image) => {
+                self.encoder.is_busy = false;
+                // One drawn for a window that has since changed would scroll the screen.
+                if frame.cells.area.as_size() == self.screen.size {
+                    self.show(frame, image)?;
+                }
+                Vec::new()
+            }
+            Message::Signal(Signal::Resize) => {
+                self.screen.size = crossterm::terminal::size()?.into();
+                vec![Effect::Repaint]
             }
             Message::Signal(Signal::Suspend) => vec![Effect::Suspend],
             Message::Signal(Signal::End(signal)) => return Ok(Continuation::Break(Some(signal))),
@@ -166,6 +226,7 @@ impl Session {
                     self.screen.size = crossterm::terminal::size()?.into();
                 }
                 Effect::Repaint => self.guard.forget_screen(),
+                Effect::TogglePictures => self.explorer.workspace.tell(self.pictures.toggle(&self.screen.theme)),
                 Effect::CaptureMouse(is_wanted) => self.guard.capture_mouse(is_wanted)?,
                 Effect::Load(source, purpose) => self.loader.load(source, purpose),
                 Effect::Save(save) => reply = self.saver.save(save),
@@ -177,11 +238,11 @@ impl Session {
         Ok(Continuation::Continue(()))
     }
 
-    fn swallow_background(&self) {
-        while self.awaits_background
+    fn swallow_answers(&self) {
+        while self.awaits_answers
             && let Ok(message) =
-                self.messages.recv_timeout(LAST_CALL_FOR_BACKGROUND.saturating_sub(self.started.elapsed()))
-            && !matches!(message, Message::Background(_))
+                self.messages.recv_timeout(LAST_CALL_FOR_ANSWERS.saturating_sub(self.started.elapsed()))
+            && !matches!(message, Message::Graphics(_))
         {}
     }
 }

@@ -25,6 +25,8 @@ struct Entry {
     applied: Applied,
     /// Whether it is measured together with the edit before it.
     is_joined: bool,
+    /// Whether it only prepares for the next edit, and so is undone and redone with that.
+    is_groundwork: bool,
 }
 
 /// Some edits in a row, with the scenario before them.
@@ -59,8 +61,13 @@ impl History {
     /// Records an edit, in place of any that are undone.
     pub fn push(&mut self, applied: Applied) {
         self.entries.truncate(self.present);
-        self.entries.push(Entry { applied, is_joined: false });
+        self.entries.push(Entry { applied, is_joined: false, is_groundwork: false });
         self.present += 1;
+    }
+
+    /// Makes the `count` edits before the last one a single step of undo with it.
+    pub fn mark_groundwork(&mut self, count: usize) {
+        self.entries.iter_mut().rev().skip(1).take(count).for_each(|entry| entry.is_groundwork = true);
     }
 
     /// Applies `edits` in order, to be measured as one change. A refused one stops them, and comes back with its error.
@@ -78,9 +85,10 @@ impl History {
 
     /// Steps back, and gives the edit undone.
     pub fn undo(&mut self) -> Option<&Edit> {
-        self.present = self.present.checked_sub(1)?;
+        let last = self.present.checked_sub(1)?;
+        self.present = last - self.entries[..last].iter().rev().take_while(|entry| entry.is_groundwork).count();
         self.baseline = self.baseline.filter(|&baseline| baseline <= self.present);
-        Some(&self.entries[self.present].applied.edit)
+        Some(&self.entries[last].applied.edit)
     }
 
     pub fn can_redo(&self) -> bool {
@@ -88,9 +96,8 @@ impl History {
     }
 
     pub fn redo(&mut self) -> Option<&Edit> {
-        let entry = self.entries.get(self.present)?;
-        self.present += 1;
-        Some(&entry.applied.edit)
+        self.present += self.entries[self.present..].iter().position(|entry| !entry.is_groundwork)? + 1;
+        Some(&self.entries[self.present - 1].applied.edit)
     }
 
     pub fn baseline(&self) -> Option<usize> {

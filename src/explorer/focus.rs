@@ -10,6 +10,7 @@ use crate::{
     },
     lesson::{Look, View},
     scenario::{Name, Position, Scenario, Space, Strategy},
+    strategy,
 };
 
 #[derive(Clone, Debug)]
@@ -143,12 +144,15 @@ impl Focus {
         self.view == View::Explore && (self.query.is_some() || self.zoom.is_some())
     }
 
-    /// The strategies to set side by side, which in Compare always include the `present` one.
-    pub fn strategies_to_compare(&self, present: Strategy) -> Vec<Strategy> {
-        if self.view != View::Compare {
-            return Strategy::CLASSIC.into();
-        }
-        self.compared.iter().copied().chain(Some(present).filter(|present| !self.compared.contains(present))).collect()
+    /// The strategies to set side by side, which include the present one. Explore has none for a real system,
+    /// whose user cannot switch to them.
+    pub fn strategies_to_compare(&self, scenario: &Scenario) -> Vec<Strategy> {
+        let chosen = match self.view {
+            View::Compare => &self.compared[..],
+            _ if strategy::is_real_system(scenario) => return Vec::new(),
+            _ => &Strategy::CLASSIC,
+        };
+        chosen.iter().copied().chain(Some(scenario.strategy).filter(|present| !chosen.contains(present))).collect()
     }
 
     pub fn toggle_compared(&mut self, strategy: Strategy) {

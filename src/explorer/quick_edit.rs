@@ -3,8 +3,8 @@
 use super::{action::QuickEdit, ladder};
 use crate::{
     edit::{Edit, NewNode},
-    scenario::{Decimal, Name, Node, Scenario},
-    strategy,
+    scenario::{Decimal, Name, Node, Scenario, Strategy},
+    strategy::{self, Weights},
 };
 
 /// The edit that a key stands for.
@@ -26,6 +26,17 @@ pub fn edit_for(quick: QuickEdit, scenario: &Scenario, selected: Option<&Name>) 
         QuickEdit::Limit { up } => Edit::Limit(ladder::limit(scenario.limit, up)),
         QuickEdit::Strategy(strategy) => Edit::Strategy(strategy),
     })
+}
+
+/// On a ring with one point a node, what must be done before a node can grow: the same ring, as one vnode a node.
+pub fn groundwork_for(quick: QuickEdit, scenario: &Scenario) -> Option<[Edit; 2]> {
+    let spec = strategy::of(scenario.strategy);
+    let has_one_point_each = spec.weights == Weights::Ignored && spec.heeds_pins && !strategy::is_real_system(scenario);
+    let weighted = if spec.heeds_limit() { Strategy::BoundedVnodes } else { Strategy::Vnodes };
+    // Weights that the ring has ignored would all start to count, and move keys that have nothing to do with this node.
+    let are_all_alike = scenario.nodes.iter().all(|node| node.weight == Decimal::ONE);
+    let is_needed = quick == QuickEdit::Weight { up: true } && has_one_point_each && are_all_alike && spec.draws_points;
+    is_needed.then_some([Edit::Strategy(weighted), Edit::Vnodes(1)])
 }
 
 fn fail_or_recover_zone(node: &Node, scenario: &Scenario) -> Result<Edit, String> {

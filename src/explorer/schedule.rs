@@ -38,8 +38,7 @@ pub fn wanted(workspace: &Workspace, previewed: Option<&EditSequence>) -> Vec<Jo
 
     match focus.view {
         View::Explore | View::Compare => {
-            let (edits, strategies) =
-                (history.sequence_to_compare(), focus.strategies_to_compare(history.scenario().strategy));
+            let (edits, strategies) = (history.sequence_to_compare(), focus.strategies_to_compare(history.scenario()));
             jobs.extend(strategies.iter().map(|&strategy| Job::new(&edits, MeasureUnder(strategy))));
             if focus.view == View::Compare {
                 jobs.extend(strategies.iter().map(|&strategy| Job::new(&edits, RunTrials(strategy))));

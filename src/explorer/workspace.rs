@@ -14,7 +14,7 @@ use super::{
     lesson_progress::Words,
     playback::Playback,
     queue::{Queue, Queued},
-    quick_edit::edit_for,
+    quick_edit::{edit_for, groundwork_for},
     shelf::Shelf,
     tasks::{ApplyEdit, Measure, MeasureUnder, PlayLesson},
 };
@@ -23,7 +23,7 @@ use crate::{
     edit::{Applied, Edit, EditSequence, History},
     file::{self, Document, Saved, Source},
     lesson::PlayedStep,
-    scenario::{Error, Result, Scenario, printable},
+    scenario::{Decimal, Error, Name, Result, Scenario, printable},
 };
 
 pub struct Workspace {
@@ -173,6 +173,9 @@ impl Workspace {
             Queued::Quick(quick, selected) => {
                 let selected = selected.filter(|name| self.scenario().node(name.as_str()).is_some());
                 match edit_for(quick, self.scenario(), selected.as_ref().or(self.focus.selected.as_ref())) {
+                    Ok(Edit::Weight(name, _)) if let Some(groundwork) = groundwork_for(quick, self.scenario()) => {
+                        self.give_second_point(&name, groundwork)
+                    }
                     Ok(edit) => self.queue.waiting.push_front(Queued::Edit(edit, Effort::OneKey)),
                     Err(why) => self.refuse(why),
                 }
@@ -228,6 +231,26 @@ impl Workspace {
             Ok(applied) => self.record(applied, effort),
             Err(error) => self.refuse(error),
         }
+    }
+
+    /// One step of undo, of which only the weight is measured, as the groundwork moves no key.
+    fn give_second_point(&mut self, name: &Name, groundwork: [Edit; 2]) {
+        let (before, mut steps) = (self.scenario().clone(), Vec::<Applied>::new());
+        for edit in groundwork.into_iter().chain(Decimal::try_from(2.0).map(|two| Edit::Weight(name.clone(), two))) {
+            match edit.apply(steps.last().map_or(&before, |last| &last.scenario), &mut Lab::default()) {
+                Ok(applied) => steps.push(applied),
+                Err(error) => return self.refuse(error),
+            }
+        }
+        for applied in steps {
+            self.document.record(applied, Effort::OneKey);
+        }
+        self.document.history.mark_groundwork(2);
+        self.shelf.forget_later();
+        self.follow_edit(&before);
+        self.tell(format!(
+            "{name} now has a second point: a virtual node. A plain ring has one each, so this is vnodes."
+        ));
     }
 
     fn record(&mut self, applied: Applied, effort: Effort) {

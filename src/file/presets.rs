@@ -6,41 +6,48 @@ use super::{Document, Result, Text};
 use crate::scenario::Error;
 
 macro_rules! presets {
-    ($($name:literal,)*) => {
-        const PRESETS: &[(&str, &str)] = &[$(($name, include_str!(concat!("../../presets/", $name, ".ron"))),)*];
+    ($($group:literal: $($name:literal),*;)*) => {
+        /// Each one's name, its text, and the heading that it is offered under.
+        const PRESETS: &[(&str, &str, &str)] =
+            &[$($(($name, include_str!(concat!("../../presets/", $name, ".ron")), $group),)*)*];
     };
 }
 
 // In the order in which they are offered.
 presets! {
-    "start",
-    "tour",
-    "textbook-modulo",
-    "textbook-ring",
-    "textbook-bounded",
-    "textbook-vnodes",
-    "four-nodes-100gb",
-    "unlucky-ring",
-    "mixed-hardware",
-    "large-fleet",
-    "hot-keys",
-    "cascade",
-    "three-zones",
-    "redis-cluster",
-    "cassandra-ring",
-    "memcached-pool",
-    "haproxy-backend",
-    "nginx-upstream",
-    "lesson-01-modulo",
-    "lesson-02-ring",
-    "lesson-03-dominoes",
-    "lesson-04-vnodes",
-    "lesson-05-weights",
-    "lesson-06-bounded",
-    "lesson-07-hot-keys",
-    "lesson-08-copies",
-    "lesson-09-beyond-rings",
-    "lesson-10-real-systems",
+    "Start here":
+        "start",
+        "tour";
+    "Textbook examples":
+        "textbook-modulo",
+        "textbook-ring",
+        "textbook-bounded",
+        "textbook-vnodes";
+    "Situations":
+        "four-nodes-100gb",
+        "unlucky-ring",
+        "mixed-hardware",
+        "large-fleet",
+        "hot-keys",
+        "cascade",
+        "three-zones";
+    "Real systems":
+        "redis-cluster",
+        "cassandra-ring",
+        "memcached-pool",
+        "haproxy-backend",
+        "nginx-upstream";
+    "Lessons":
+        "lesson-01-modulo",
+        "lesson-02-ring",
+        "lesson-03-dominoes",
+        "lesson-04-vnodes",
+        "lesson-05-weights",
+        "lesson-06-bounded",
+        "lesson-07-hot-keys",
+        "lesson-08-copies",
+        "lesson-09-beyond-rings",
+        "lesson-10-real-systems";
 }
 
 /// The scene that opens when no other is asked for.
@@ -49,7 +56,12 @@ pub const OPENING: &str = "start";
 pub const TOUR: &str = "tour";
 
 pub fn names() -> impl Iterator<Item = &'static str> + Clone {
-    PRESETS.iter().map(|(name, _)| *name)
+    PRESETS.iter().map(|(name, ..)| *name)
+}
+
+/// The heading that a preset is offered under.
+pub fn group(name: &str) -> Option<&'static str> {
+    PRESETS.iter().find(|(known, ..)| *known == name).map(|(.., group)| *group)
 }
 
 /// The preset of exactly this name.
@@ -58,7 +70,7 @@ pub fn find(name: &str) -> Option<&'static str> {
 }
 
 pub fn load(name: &str) -> Result<Document> {
-    let found = PRESETS.iter().find(|(known, _)| *known == name);
-    let (_, content) = found.ok_or_else(|| Error::unknown("preset", name, names()))?;
+    let found = PRESETS.iter().find(|(known, ..)| *known == name);
+    let (_, content, _) = found.ok_or_else(|| Error::unknown("preset", name, names()))?;
     Document::parse(&Text::new(name, (*content).into()), Path::new(""))
 }

@@ -33,7 +33,7 @@ pub(crate) use fair_share::fair_shares;
 pub(crate) use placement::{Block, Placement};
 pub(crate) use point::Point;
 pub(crate) use points::Points;
-pub(crate) use registry::{hash_of, of, replicates_per_dc, table_setting, wanted_copies};
+pub(crate) use registry::{hash_of, is_real_system, of, replicates_per_dc, table_setting, wanted_copies};
 pub(crate) use remark::Remark;
 pub(crate) use spec::{LimitKinds, Spec};
 pub(crate) use theory::{Balance, JoinCost};

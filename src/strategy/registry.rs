@@ -69,3 +69,8 @@ pub fn hash_of(scenario: &Scenario) -> KeyHash {
 pub fn replicates_per_dc(scenario: &Scenario) -> bool {
     of(scenario.strategy).copies_per_dc && scenario.has_several_dcs()
 }
+
+/// Whether it follows a real system, which hashes keys in its own way, and is no textbook strategy.
+pub fn is_real_system(scenario: &Scenario) -> bool {
+    !matches!(hash_of(scenario), KeyHash::Xxh3 { .. })
+}

@@ -1,4 +1,4 @@
-//! The panel that shows what the classic strategies make of the same cluster and the same edit.
+//! The panel that shows what the present and the classic strategies make of the same cluster and the same edit.
 
 use ratatui::{
     style::Style,
@@ -26,7 +26,6 @@ use crate::{
     },
 };
 
-const NAME_WIDTH: usize = 8;
 const SHARE_WIDTH: usize = 7;
 const PEAK_WIDTH: usize = 8;
 
@@ -67,9 +66,18 @@ impl Share {
     }
 }
 
-pub fn panel(history: &History, answers: &Answers, metric: Metric, palette: Palette, width: u16) -> Panel {
+pub fn panel(
+    strategies: &[Strategy],
+    history: &History,
+    answers: &Answers,
+    metric: Metric,
+    palette: Palette,
+    width: u16,
+) -> Panel {
     let sequence = history.sequence_to_compare();
-    let outcomes = Strategy::CLASSIC.map(|strategy| answers.outcome(&sequence, &MeasureUnder(strategy)));
+    let outcomes: Vec<Freshness> =
+        strategies.iter().map(|&strategy| answers.outcome(&sequence, &MeasureUnder(strategy))).collect();
+    let name_width = text::widest(strategies.iter().map(|strategy| strategy.name())).min(11) + 1;
     let measurements = || outcomes.iter().filter_map(|known| known.outcome()).map(|outcome| &outcome.measurement);
     let has_edit = sequence.replayable().next().is_some();
     let share = has_edit.then(|| Share::for_all(measurements().filter_map(|it| it.movement.as_ref())));
@@ -78,15 +86,18 @@ pub fn panel(history: &History, answers: &Answers, metric: Metric, palette: Pale
         && measurements().any(|it| matches!(it.key_luck(), Some(KeyLuck::FewKeys { .. })));
     let peak_of = |it: &Measurement| if is_endless { it.endless_peak() } else { it.peak(metric) };
     let highest_peak = measurements().filter_map(peak_of).fold(1.0, f64::max) * 1.001;
-    let bar_width = usize::from(width) - NAME_WIDTH - PEAK_WIDTH - if has_edit { SHARE_WIDTH } else { 0 };
+    let bar_width = usize::from(width) - name_width - PEAK_WIDTH - if has_edit { SHARE_WIDTH } else { 0 };
 
     let mut lines = Vec::new();
-    for (strategy, known) in Strategy::CLASSIC.into_iter().zip(outcomes) {
+    for (&strategy, known) in strategies.iter().zip(&outcomes) {
         let is_present = strategy == history.scenario().strategy;
-        let name = Span::styled(pad_right(strategy.name(), NAME_WIDTH), if is_present { BOLD } else { Style::new() });
+        let name = Span::styled(
+            pad_right(&text::shorten(strategy.name(), name_width - 1), name_width),
+            if is_present { BOLD } else { Style::new() },
+        );
         let Some(measurement) = known.outcome().map(|outcome| &outcome.measurement) else {
             let why = if let Freshness::Refused(error) = known { error.to_string() } else { "…".into() };
-            lines.push(Line::from(vec![name, palette.muted(text::clip(&why, usize::from(width) - NAME_WIDTH))]));
+            lines.push(Line::from(vec![name, palette.muted(text::clip(&why, usize::from(width) - name_width))]));
             continue;
         };
         let (peak, part) = (peak_of(measurement), share.map(|share| share.of(measurement)));

@@ -47,7 +47,7 @@ pub struct Compare<'a> {
 impl Compare<'_> {
     pub fn draw(&self, painter: &mut Painter, area: Rect) {
         let sequence = self.history.sequence_to_compare();
-        let strategies = self.focus.strategies_to_compare(self.history.scenario().strategy);
+        let strategies = self.focus.strategies_to_compare(self.history.scenario());
         let known: Vec<Freshness> =
             strategies.iter().map(|&strategy| self.answers.outcome(&sequence, &MeasureUnder(strategy))).collect();
         let entries: Vec<Column> = strategies

@@ -1,8 +1,8 @@
-//! What takes the place of the view: help, the list of strategies, and the picker.
+//! What takes the place of the view: the list of strategies, and the picker.
 
 use ratatui::{
     layout::Rect,
-    style::Style,
+    style::{Style, Stylize},
     text::{Line, Span},
 };
 
@@ -16,88 +16,17 @@ use super::{
     theme::BOLD,
 };
 use crate::{
-    edit::VERBS,
     explorer::{
         answers::{Answers, Freshness},
         badges::Badges,
-        keymap::{Scope, TABLE},
         overlay::Picker,
         tasks::Preview,
     },
-    file::Source,
+    file::{Source, presets},
     scenario::{Strategy, printable},
     strategy,
     wording::numbers::counted,
 };
-
-const HELP_COLUMN: usize = 39;
-
-const GLYPHS: [(&str, &str); 8] = [
-    ("◆ ◇", "a node's first point; its others"),
-    ("● ⠪", "a key; many keys"),
-    ("★", "one of the hottest keys"),
-    ("◉", "the key that you looked up"),
-    ("⠉⠑⠢", "outside: an arc that moved"),
-    ("│", "on a bar: the fair share"),
-    ("┃", "on a bar: the cap"),
-    ("░", "on a bar: the load before"),
-];
-
-/// A heading, or a line of (term, meaning) pairs.
-enum HelpLine {
-    Heading(&'static str),
-    Entries(Vec<(String, &'static str)>, usize),
-}
-
-fn help_lines(width: u16) -> Vec<HelpLine> {
-    let columns = (usize::from(width) / HELP_COLUMN).max(1);
-    let keys = |is_general: bool| {
-        let rows = TABLE.iter().filter(|row| !row.help.is_empty() && (row.scope == Scope::Scene) == is_general);
-        rows.map(|row| (row.shown.to_owned(), row.help)).collect::<Vec<_>>()
-    };
-    let edits = VERBS.iter().map(|verb| (format!("{} {}", verb.name, verb.arguments), verb.meaning));
-    let sections = [
-        ("Keys", keys(true), columns, 6),
-        ("In lessons and views", keys(false), columns, 6),
-        ("On screen", GLYPHS.map(|(glyph, meaning)| (glyph.to_owned(), meaning)).into(), columns, 6),
-        ("Edits, after :", edits.collect(), (columns / 2).max(1), 35),
-    ];
-    let mut lines = Vec::new();
-    for (title, entries, columns, term_width) in sections {
-        lines.push(HelpLine::Heading(title));
-        let rows = entries.len().div_ceil(columns);
-        lines.extend(
-            (0..rows)
-                .map(|row| HelpLine::Entries(entries.iter().skip(row).step_by(rows).cloned().collect(), term_width)),
-        );
-        lines.push(HelpLine::Entries(Vec::new(), 0));
-    }
-    lines
-}
-
-/// Returns how far it can scroll.
-pub fn help(painter: &mut Painter, area: Rect, scroll: usize) -> usize {
-    let lines = help_lines(area.width);
-    let scroll_limit = lines.len().saturating_sub(area.height.into());
-    let scroll = scroll.min(scroll_limit);
-    let more = if scroll + usize::from(area.height) + 1 < lines.len() { "↓ more" } else { "" };
-    for (line, row) in lines.iter().skip(scroll).zip(0..area.height) {
-        match line {
-            HelpLine::Heading(title) => _ = painter.heading(text::row_of(area, row), title, &[more.into()]),
-            HelpLine::Entries(entries, term_width) => {
-                let column = HELP_COLUMN * term_width.div_ceil(HELP_COLUMN / 2);
-                let entry = |(term, meaning): &(String, &str)| {
-                    let term = pad_right(&format!("{term} "), *term_width);
-                    let meaning = pad_right(meaning, column.saturating_sub(text::width(&term)));
-                    [Span::styled(term, painter.palette.theme.accent().full.bold()), meaning.into()]
-                };
-                let line: Line = entries.iter().flat_map(entry).collect();
-                painter.line(area, row, line);
-            }
-        }
-    }
-    scroll_limit
-}
 
 pub fn strategies(compared: &[Strategy], cursor: Strategy, painter: &mut Painter, area: Rect) {
     const NAME_WIDTH: usize = 15;
@@ -138,16 +67,21 @@ pub fn picker(picker: &Picker, answers: &Answers, painter: &mut Painter, area: R
     let mut typed = input_line("› ", &picker.filter, false, filter.width);
     typed.extend(picker.filter.value().is_empty().then(|| palette.muted(" type a name or path")));
     painter.line(filter, 0, typed);
-    let line = |place: usize| {
-        let kind = if matches!(matches[place], Source::Preset(_)) { "" } else { " file" };
-        let room = usize::from(list.width) - kind.len();
-        let name = pad_right(&text::shorten(&matches[place].to_string(), room), room);
-        Line::from(vec![
-            Span::styled(name, if place == picker.cursor { BOLD.reversed() } else { Style::new() }),
-            palette.muted(kind),
-        ])
-    };
-    painter.lines(list, text::window(matches.len(), picker.cursor, list.height.into()).map(line));
+    let (mut lines, mut cursor_line, mut last_group) = (Vec::<Line>::new(), 0, None);
+    for (place, source) in matches.iter().enumerate() {
+        let group = if let Source::Preset(name) = source { presets::group(name) } else { Some("Files here") };
+        lines.extend(group.filter(|_| group != last_group).map(|group| palette.muted(group).bold().into()));
+        last_group = group;
+        let name = pad_right(
+            &format!("  {}", text::shorten(&source.to_string(), usize::from(list.width) - 2)),
+            list.width.into(),
+        );
+        if place == picker.cursor {
+            cursor_line = lines.len();
+        }
+        lines.push(Line::styled(name, if place == picker.cursor { BOLD.reversed() } else { Style::new() }));
+    }
+    painter.lines(list, lines.drain(text::window(lines.len(), cursor_line, list.height.into())));
     let paragraph = |words: &str, style: Style| {
         text::wrap(words, right.width).into_iter().map(move |line| Line::styled(line, style)).collect::<Vec<_>>()
     };

@@ -82,6 +82,7 @@ impl Explore<'_> {
         let loads = Loads { outcome, focus, playback: self.playback, selected: subject.selected, is_cascade };
         let (palette, width) = (painter.palette, right.width);
         let is_asking = self.lesson.is_some_and(|lesson| lesson.position.is_asking);
+        let strategies = focus.strategies_to_compare(self.history.scenario());
         let panels = [
             focus
                 .query
@@ -90,8 +91,15 @@ impl Explore<'_> {
             panels::movement(measurement, palette, width),
             panels::spills(outcome, palette, width),
             panels::hot_keys(outcome, palette, width),
-            (!is_asking && self.playback.round().is_none()).then(|| {
-                alternatives::panel(self.history, &self.figures.answers, measurement.natural_metric(), palette, width)
+            (!is_asking && self.playback.round().is_none() && !strategies.is_empty()).then(|| {
+                alternatives::panel(
+                    &strategies,
+                    self.history,
+                    &self.figures.answers,
+                    measurement.natural_metric(),
+                    palette,
+                    width,
+                )
             }),
         ];
         stack(painter, right, &loads, panels.into_iter().flatten().collect());

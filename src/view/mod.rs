@@ -14,6 +14,7 @@ mod explore;
 pub mod export;
 mod flows;
 mod frame;
+mod help;
 mod loads;
 mod matrix;
 mod painter;

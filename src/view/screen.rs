@@ -25,6 +25,7 @@ use super::{
     export,
     flows::Flows,
     frame::Frame,
+    help,
     painter::{Painter, Palette},
     sweep, text,
     theme::Theme,
@@ -66,7 +67,7 @@ impl Screen {
             let area = if self.is_bare { area } else { draw_header_and_footer(explorer, &mut painter, area) };
             let Workspace { figures, focus, .. } = &explorer.workspace;
             match &explorer.overlay {
-                Some(Overlay::Help { scroll }) => help_scroll_limit = Some(dialogs::help(&mut painter, area, *scroll)),
+                Some(Overlay::Help { scroll }) => help_scroll_limit = Some(help::draw(&mut painter, area, *scroll)),
                 Some(Overlay::Picker(picker)) => dialogs::picker(picker, &figures.answers, &mut painter, area),
                 Some(Overlay::Strategies(cursor)) => dialogs::strategies(&focus.compared, *cursor, &mut painter, area),
                 overlay => draw_view(&explorer.workspace, overlay.as_ref(), &mut painter, area),

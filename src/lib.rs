@@ -54,6 +54,7 @@ mod drawing;
 #[expect(missing_docs, reason = "only the tests see it from outside")]
 mod explorer;
 mod lesson;
+#[expect(missing_docs, reason = "only the tests see it from outside")]
 mod terminal;
 #[expect(missing_docs, reason = "only the tests see it from outside")]
 mod view;
@@ -71,7 +72,11 @@ pub mod internal {
         edit::history::History,
         explorer::{Effect, Event, Explorer, Setup},
         file::save::{Saved, save_scenario},
-        terminal::{Guard, run_effect},
+        terminal::{
+            Guard,
+            graphics::{Canvas, Protocol},
+            run_effect,
+        },
         view::{
             Background, Screen, Theme,
             export::{ansi, svg, text},

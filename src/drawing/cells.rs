@@ -7,6 +7,7 @@ use ratatui::{
     text::Line,
     widgets::Widget,
 };
+use unicode_width::UnicodeWidthStr;
 
 use super::{
     blocks::{self, Fills},
@@ -21,6 +22,8 @@ use super::{
 struct Layers {
     fills: Fills,
     braille: (u8, Ink),
+    /// Whether the braille is of specks, which share a cell whatever their colours.
+    is_crowd: bool,
     glyph: Option<(char, Style)>,
 }
 
@@ -89,14 +92,24 @@ impl Grid<'_> {
             }
             Shape::Line(path, pen, ink) => self.line(path, *pen, *ink),
             Shape::Dot(at, mark, ink) => match mark {
-                Mark::Speck => self.speck(*at, *ink),
+                Mark::Speck | Mark::Dust => self.speck(*at, *ink, *mark == Mark::Speck),
                 Mark::Bead | Mark::Disc if ink.is_light => self.glyph(*at, '·', *ink),
                 Mark::Bead => self.glyph(*at, '•', *ink),
                 Mark::Disc => self.glyph(*at, ink.letter.unwrap_or('●'), *ink),
                 Mark::Hollow => self.glyph(*at, '○', *ink),
                 Mark::Cross | Mark::SmallCross => self.glyph(*at, '×', *ink),
             },
-            Shape::Node(..) | Shape::Label(..) => {}
+            Shape::Node(cell, tag, _) => self.clear_rim(*cell, tag.width() as u16),
+            Shape::Label(..) => {}
+        }
+    }
+
+    /// Sets a node off from the band that it stands on.
+    fn clear_rim(&mut self, tag: Cell, width: u16) {
+        let beside = Rect::new(tag.x.saturating_sub(2), tag.y, width + 4, 1);
+        let above_and_below = Rect::new(tag.x.saturating_sub(1), tag.y.saturating_sub(1), width + 2, 3);
+        for cell in beside.positions().chain(above_and_below.positions()) {
+            self.at(cell).into_iter().for_each(|layers| layers.fills = Fills::default());
         }
     }
 
@@ -106,13 +119,14 @@ impl Grid<'_> {
         }
     }
 
-    fn speck(&mut self, at: Spot, ink: Ink) {
+    fn speck(&mut self, at: Spot, ink: Ink, joins_crowd: bool) {
         const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
-        let Some(Layers { braille: (bits, earlier), .. }) = self.at(at.cell()) else { return };
-        // A cell has one colour. Earlier specks would borrow this one's, and pass for what it stands for.
-        if *earlier != ink || ink.is_light {
-            (*bits, *earlier) = (0, ink);
+        let Some(Layers { braille: (bits, earlier), is_crowd, .. }) = self.at(at.cell()) else { return };
+        // A cell has one colour. Lines and dust would borrow this one's, and pass for what it stands for.
+        if (*earlier != ink && !(*is_crowd && joins_crowd)) || ink.is_light {
+            *bits = 0;
         }
+        (*earlier, *is_crowd) = (ink, joins_crowd);
         *bits |= BITS[(at.y * 2.0) as usize % 4][(at.x * 2.0) as usize % 2];
     }
 
@@ -120,7 +134,7 @@ impl Grid<'_> {
         const STEPS_A_DASH: usize = 5;
         for (step, at) in path.spaced(0.25).into_iter().enumerate() {
             if !pen.is_dashed || (step / STEPS_A_DASH).is_multiple_of(2) {
-                self.speck(at, Ink { is_light: false, ..ink });
+                self.speck(at, Ink { is_light: false, ..ink }, false);
             }
         }
         if pen.has_head {

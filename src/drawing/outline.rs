@@ -53,7 +53,11 @@ pub(super) fn outlines(drawing: &Drawing, colours: Colours) -> Vec<(u8, Outline,
             Shape::Area(outline, ink) => all.push((0, Outline::Fill(outline.clone()), colours.of(*ink))),
             Shape::Line(path, pen, ink) => all.extend(line(path, *pen).map(|outline| (2, outline, colours.of(*ink)))),
             Shape::Dot(at, mark, ink) => {
-                let layer = if *mark == Mark::Speck { 1 } else { 3 };
+                let layer = match mark {
+                    Mark::Dust => 0,
+                    Mark::Speck => 1,
+                    _ => 3,
+                };
                 all.push((layer, dot(*at, *mark), colours.of(*ink)));
             }
             Shape::Node(cell, tag, ink) => {
@@ -92,7 +96,7 @@ fn dot(centre: Spot, mark: Mark) -> Outline {
         stroke(Path::through([centre - down, centre + down, centre, centre - up, centre + up]), 0.1 + arm / 5.0)
     };
     match mark {
-        Mark::Speck => Outline::Disc { centre, radius: 0.2 },
+        Mark::Speck | Mark::Dust => Outline::Disc { centre, radius: 0.2 },
         Mark::Bead => Outline::Disc { centre, radius: 0.38 },
         Mark::Disc => Outline::Disc { centre, radius: 0.62 },
         Mark::Hollow => stroke(Circle { centre, radius: 0.54 }.arc(0.0, 1.0), 0.14),

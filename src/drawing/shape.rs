@@ -46,6 +46,8 @@ pub struct Stretch {
 pub enum Mark {
     /// One of a crowd.
     Speck,
+    /// A speck in the background, which gives way to any other.
+    Dust,
     /// A speck that must be seen on its own.
     Bead,
     Disc,

@@ -2,7 +2,10 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::scenario::{Name, Scenario};
+use crate::{
+    scenario::{Name, Scenario},
+    strategy,
+};
 
 /// How many colours nodes have between them.
 pub const HUES: usize = 12;
@@ -31,7 +34,20 @@ impl Badges {
     pub fn of(scenario: &Scenario) -> Self {
         let mut badges = Self::default();
         badges.admit(scenario.nodes.iter().map(|node| &node.name));
+        badges.colour_by_zone(scenario);
         badges
+    }
+
+    /// Where copies go to different zones, a node's zone matters more than which node it is, and gives it its colour.
+    pub fn colour_by_zone(&mut self, scenario: &Scenario) {
+        let zones = Some(scenario.zones()).filter(|zones| zones.len() > 1 && strategy::wanted_copies(scenario) > 1);
+        for (number, zone) in zones.iter().flatten().enumerate() {
+            for member in &zone.members {
+                self.by_name
+                    .entry(scenario.nodes[member.get()].name.clone())
+                    .and_modify(|badge| badge.hue = number % HUES);
+            }
+        }
     }
 
     pub fn get(&self, name: &Name) -> &Badge {

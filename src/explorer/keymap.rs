@@ -115,7 +115,7 @@ pub const TABLE: &[Binding] = {
         Scene "Esc" "close" "close a lookup or the zoom", |it| it.can_close, [Esc => Close];
         Scene "a" "add" "add a node", ALWAYS, [Char('a') => Do(QuickEdit::Add)];
         Scene "d" "remove" "remove the selected node", HAS_NODES, [Char('d') => Do(QuickEdit::Remove), Delete => Do(QuickEdit::Remove)];
-        Scene "+ -" "weight" "raise or lower the node's weight", |it| it.has_nodes && (it.spec.weights != Weights::Ignored || it.spec.draws_points),
+        Scene "+ -" "weight" "raise or lower the node's weight", |it| it.has_nodes && (it.spec.weights != Weights::Ignored || it.spec.heeds_pins),
             [Char('+') => Do(Weight { up: true }), Char('=') => Do(Weight { up: true }), Char('-') => Do(Weight { up: false })];
         Scene "Tab" "view" "the next view", ALWAYS, [Tab => See(CycleView(1)), BackTab => See(CycleView(-1))];
         Scene "f" "fail" "fail or recover the node", HAS_NODES, [Char('f') => Do(QuickEdit::Fail)];

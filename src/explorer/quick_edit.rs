@@ -4,7 +4,7 @@ use super::{action::QuickEdit, ladder};
 use crate::{
     edit::{Edit, NewNode},
     scenario::{Decimal, Name, Node, Scenario, Strategy},
-    strategy::{self, Weights},
+    strategy,
 };
 
 /// The edit that a key stands for.
@@ -30,12 +30,14 @@ pub fn edit_for(quick: QuickEdit, scenario: &Scenario, selected: Option<&Name>) 
 
 /// On a ring with one point a node, what must be done before a node can grow: the same ring, as one vnode a node.
 pub fn groundwork_for(quick: QuickEdit, scenario: &Scenario) -> Option<[Edit; 2]> {
-    let spec = strategy::of(scenario.strategy);
-    let has_one_point_each = spec.weights == Weights::Ignored && spec.heeds_pins && !strategy::is_real_system(scenario);
-    let weighted = if spec.heeds_limit() { Strategy::BoundedVnodes } else { Strategy::Vnodes };
+    let weighted = match scenario.strategy {
+        Strategy::Ring => Strategy::Vnodes,
+        Strategy::Bounded => Strategy::BoundedVnodes,
+        _ => return None,
+    };
     // Weights that the ring has ignored would all start to count, and move keys that have nothing to do with this node.
     let are_all_alike = scenario.nodes.iter().all(|node| node.weight == Decimal::ONE);
-    let is_needed = quick == QuickEdit::Weight { up: true } && has_one_point_each && are_all_alike && spec.draws_points;
+    let is_needed = quick == QuickEdit::Weight { up: true } && are_all_alike;
     is_needed.then_some([Edit::Strategy(weighted), Edit::Vnodes(1)])
 }
 

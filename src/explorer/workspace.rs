@@ -106,6 +106,7 @@ impl Workspace {
         } else {
             if let Some((_, Ok(outcome))) = answer.to::<Measure>() {
                 self.give_badges(outcome);
+                self.document.badges.colour_by_zone(outcome.measurement.scenario());
                 let measured = Measured { sequence: answer.job().edits.clone(), outcome: outcome.clone() };
                 let replaced = self.figures.measured.replace(measured);
                 self.playback.show(replaced.as_ref().map(|replaced| &replaced.outcome.measurement));

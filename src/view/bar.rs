@@ -1,6 +1,10 @@
 //! Bars, along a line or standing side by side.
 
-use ratatui::{layout::Rect, style::Style, text::Span};
+use ratatui::{
+    layout::Rect,
+    style::{Modifier, Style},
+    text::Span,
+};
 
 use super::{
     painter::Painter,
@@ -51,12 +55,19 @@ impl Bar {
                 // A bar that ends within the mark's cell shows its end, which at exactly its share is where the mark is.
                 1..=7 if Some(cell) == fair && !theme.is_mono() && !theme.is_ascii => (LEFT_EIGHTHS[filled], body),
                 _ if Some(cell) == fair => ('│', on_body(Style::new())),
+                0 if was_filled && theme.can_dim() => ('█', theme.solid(hue.dim)),
                 0 if was_filled => ('░', hue.full),
                 8 if is_new && !theme.has_shades() => (if theme.is_ascii { '▒' } else { '▓' }, body),
                 8 => ('█', theme.solid(body)),
                 _ => (LEFT_EIGHTHS[filled], body),
             };
-            Span::styled(glyph.to_string(), style)
+            // What it held before shows behind the end of the bar, and behind the marks.
+            let behind = hue
+                .dim
+                .fg
+                .filter(|_| was_filled && !is_new && theme.can_dim() && before > self.length * width as f64 + 0.5);
+            let is_open = style.bg.is_none() && !style.add_modifier.contains(Modifier::REVERSED);
+            Span::styled(glyph.to_string(), if is_open { Style { bg: behind, ..style } } else { style })
         };
         (0..width).map(span).collect()
     }

@@ -1,6 +1,9 @@
 //! The main view: the picture on the left, and a stack of panes on the right.
 
-use ratatui::layout::{Constraint, Layout, Rect};
+use ratatui::{
+    layout::{Constraint, Layout, Rect},
+    text::Line,
+};
 
 use super::{
     alternatives,
@@ -22,6 +25,9 @@ use crate::{
     scenario::printable,
     wording,
 };
+
+/// What the panels under the loads usually come to.
+const ROWS_FOR_PANELS: u16 = 24;
 
 pub struct Explore<'a> {
     pub measured: &'a Measured,
@@ -61,13 +67,22 @@ impl Explore<'_> {
             .max(area.width * 9 / 25)
             .clamp(32, 110);
         let (left, right) = text::split_left(area, area.width - side.max(36.min(area.width * 10 / 21)) - gap, gap);
-        let [top, _, below] = Layout::vertical([
+        let [top, gap, below] = Layout::vertical([
             Constraint::Length(1),
             Constraint::Length(u16::from(left.height >= 26)),
             Constraint::Fill(1),
         ])
         .areas(left);
         if let Some(line) = headline::of(measurement, painter.palette, top.width) {
+            // What the scene has goes under the headline or, in a low window, in what room is left beside it.
+            let (row, room) = if gap.is_empty() {
+                (top, usize::from(top.width).saturating_sub(line.width() + 3))
+            } else {
+                (gap, gap.width.into())
+            };
+            let census = census(measurement).into_iter().find(|words| text::width(words) <= room).unwrap_or_default();
+            let census = Line::from(painter.palette.muted(census));
+            painter.line(row, 0, if gap.is_empty() { census.right_aligned() } else { census });
             painter.line(top, 0, line);
         } else {
             let title = printable(&measurement.scenario().title);
@@ -115,7 +130,9 @@ pub fn census(measurement: &Measurement) -> Vec<String> {
 fn stack(painter: &mut Painter, area: Rect, loads: &Loads, mut panels: Vec<Panel>) {
     // A lookup is what the user asked for, so it comes first and takes its room even from the loads.
     let for_lookup = panels.first().filter(|_| loads.focus.query.is_some()).map_or(0, |panel| panel.least + 2);
-    let all_loads = loads.height();
+    // Whether rows are set apart goes by the window alone, so that they stay put as panels come and go.
+    let breathes = loads.height() + loads.rows_to_breathe() + ROWS_FOR_PANELS <= area.height;
+    let all_loads = loads.height() + if breathes { loads.rows_to_breathe() } else { 0 };
     // A short list of loads is worth more whole than a second panel is.
     let is_short = all_loads <= 15 && all_loads + 4 <= area.height;
     let wanted = if is_short { all_loads } else { all_loads.min(area.height * 11 / 20) };
@@ -137,7 +154,6 @@ fn stack(painter: &mut Painter, area: Rect, loads: &Loads, mut panels: Vec<Panel
         *height += take(((panel.lines.len() as u16).min(most) + 2).saturating_sub(*height), false);
     }
     for_loads += take(all_loads - for_loads, false);
-    for_loads += take(if area.height >= 26 { loads.rows_to_breathe() } else { 0 }, true);
     let (top, mut rest) = text::split_top(area, for_loads);
     loads.draw(painter, top);
     for (panel, height) in panels.drain(..).zip(heights).filter(|(_, height)| *height > 2) {

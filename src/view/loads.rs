@@ -81,7 +81,10 @@ impl Loads<'_> {
                 zones.next_if(|zone| zone.members.iter().any(|member| RowIndex::of(*member) == row)).map(Item::Zone),
             );
             items.push(Item::Node(row));
-            items.extend((with_keys && measurement.rows[row].now.keys > 0).then_some(Item::Keys(Some(row))));
+            items.extend(
+                (with_keys && measurement.rows[row].now.keys + measurement.rows[row].before.keys > 0)
+                    .then_some(Item::Keys(Some(row))),
+            );
         }
         if measurement.unplaced() > 0 {
             items.push(Item::Unplaced);
@@ -104,7 +107,13 @@ impl Loads<'_> {
         let (measurement, metric) = (self.measurement(), self.metric());
         let notes = match wording::peak(measurement, metric) {
             Some((peak, Some(endless))) => {
-                vec![format!("{peak}, or {endless}"), format!("{peak}, partly chance"), peak]
+                let ratio = times(measurement.peak(metric));
+                vec![
+                    format!("{peak}, or {endless}"),
+                    format!("{ratio}, or {endless}"),
+                    format!("{peak}, partly chance"),
+                    peak,
+                ]
             }
             Some((peak, None)) => vec![format!("{peak} its fair share"), peak],
             None => Vec::new(),
@@ -282,7 +291,11 @@ impl Loads<'_> {
         let fair = if width < 44 && (has_cap || !legend.is_empty()) { "│ fair" } else { "│ fair share" };
         let breaks = format!("┃ breaks at {}×", self.measurement().scenario().headroom);
         let cap = if self.shows_breaking_point() { &breaks } else { "┃ cap" };
-        let keys = [Some(fair), has_cap.then_some(cap), has_shrunk.then_some("░ before")];
+        let keys = [
+            Some(fair),
+            has_cap.then_some(cap),
+            has_shrunk.then_some(if palette.theme.can_dim() { "dim: before" } else { "░ before" }),
+        ];
         let keys = keys.into_iter().flatten().collect::<Vec<_>>().join("  ");
         let indent = (columns.tag + columns.name + columns.weight + 1).min(width.saturating_sub(text::width(&keys)));
         legend = pad_right(&legend, indent) + &keys;

@@ -10,7 +10,7 @@ use crate::analysis::{Measurement, Movement};
 /// The one share that sums a movement up, and its verb.
 pub struct Gist {
     pub share: f64,
-    /// `moved`, `copied`, `lost` or `dropped`.
+    /// `moved`, `copied`, `remade`, `lost` or `dropped`.
     pub verb: &'static str,
     /// What `share` is a part of.
     pub whole: &'static str,
@@ -23,7 +23,12 @@ pub fn gist(measurement: &Measurement, movement: &Movement) -> Gist {
     if movement.lost > 0 {
         Gist { share: measurement.lost_share(), verb: "lost", whole: "keys", is_plain_move: false }
     } else if movement.involves_failure {
-        Gist { share: movement.transferred_share(), verb: "copied", whole, is_plain_move: false }
+        Gist {
+            share: movement.transferred_share(),
+            verb: if measurement.has_copies() { "remade" } else { "copied" },
+            whole,
+            is_plain_move: false,
+        }
     } else if movement.moved == 0 && movement.dropped > 0 {
         Gist { share: movement.part(movement.dropped as f64), verb: "dropped", whole, is_plain_move: false }
     } else {

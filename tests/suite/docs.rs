@@ -76,14 +76,13 @@ fn every_file_loads_and_its_claims_hold() {
 }
 
 #[test]
-fn the_readmes_picture_is_what_its_command_makes() {
-    let page = fs::read_to_string("docs/commands.md").unwrap().replace("\\\n", "");
-    let command =
-        page.lines().find_map(|line| line.strip_prefix("ringlab ")?.strip_suffix(" > docs/ringlab.svg")).unwrap();
-    assert!(
-        run(command) == fs::read_to_string("docs/ringlab.svg").unwrap(),
-        "run: ringlab {command} > docs/ringlab.svg"
-    );
+fn the_readmes_pictures_are_what_their_commands_make() {
+    let page = fs::read_to_string("docs/commands.md").unwrap();
+    for file in ["docs/ringlab.svg", "docs/cells.svg"] {
+        let command =
+            page.lines().find_map(|line| line.strip_prefix("ringlab ")?.strip_suffix(&format!(" > {file}"))).unwrap();
+        assert!(run(command) == fs::read_to_string(file).unwrap(), "run: ringlab {command} > {file}");
+    }
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn keys_make_the_same_edits_as_the_command_line() {
     let mut driver = Driver::open("start", SIZE);
     driver.press("4a++-]↑f↑d3l>");
     let edits = "--do 'strategy vnodes' --do add --do 'weight fir 2' --do 'vnodes 200' --do 'fail elm' --do 'remove dogwood' \
-                 --do 'strategy bounded' --do 'limit 1.1x' --do 'keys 500'";
+                 --do 'strategy bounded' --do 'limit 1.1x' --do 'keys 2000'";
     assert_eq!(
         driver.explorer.scenario(),
         &parse(&crate::common::run(&format!("export start {edits}"))).unwrap().scenario
@@ -52,7 +52,7 @@ fn undo_and_redo_bring_back_the_same_screens() {
 #[test]
 fn an_edit_that_does_nothing_says_why_and_what_would_make_it_count() {
     assert_has(
-        &Driver::open("start", SIZE).press("+"),
+        &Driver::open("start", SIZE).press(":weight alder 2⏎"),
         "ring gives each node one point, whatever its weight. Press 4 for vnodes",
     );
 }
@@ -112,7 +112,7 @@ fn every_strategy_explains_a_lookup_and_lists_the_copies() {
 #[test]
 fn dragging_a_node_is_one_edit_that_the_bars_follow() {
     let mut driver = Driver::open("textbook-ring", SIZE);
-    driver.mouse(MouseEventKind::Down(Left), driver.find("600 Node2"));
+    driver.mouse(MouseEventKind::Down(Left), driver.find("Node2 600"));
     // Due west of the centre, which is three quarters of the way round.
     for cell in [(15, 25), (2, 17)] {
         driver.mouse(MouseEventKind::Drag(Left), cell);
@@ -137,12 +137,12 @@ fn a_click_selects_a_node_or_presses_a_tab() {
 }
 
 #[test]
-fn keys_fly_for_under_half_a_second_and_slowly_on_replay() {
+fn keys_fly_for_about_a_second_and_slowly_on_replay() {
     let still = Driver::open("start", SIZE).press("a");
     let mut driver = animated("start");
     driver.press("a");
-    assert_has(&driver.wait(220), "•");
-    assert_eq!((driver.wait(270), driver.explorer.workspace.playback.is_playing()), (still.clone(), false));
+    assert_has(&driver.wait(600), "•");
+    assert_eq!((driver.wait(550), driver.explorer.workspace.playback.is_playing()), (still.clone(), false));
     driver.press("r");
     assert_has(&driver.wait(1500), "•");
     assert_eq!(driver.wait(3000), still);
@@ -197,7 +197,7 @@ fn flows_measure_from_any_earlier_step() {
 #[test]
 fn compare_shows_the_strategies_that_are_picked() {
     let screen = Driver::open("start", (160, 45)).press("a⇥s↑ ↑ ⎋");
-    let names = screen.lines().find(|line| line.contains("Scorecard")).unwrap();
+    let names = screen.lines().find(|line| line.contains("nginx") && line.contains("bounded")).unwrap();
     assert_eq!(names.split_whitespace().rev().take(4).collect::<Vec<_>>(), ["nginx", "vnodes", "bounded", "ring"]);
 }
 

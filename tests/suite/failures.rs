@@ -57,7 +57,7 @@ fn only_data_that_travels_is_transferred() {
 #[test]
 fn dropping_copies_moves_no_bytes() {
     let movement = &report("--replicas 3 --data-size 1TB --do 'replicas 2'")["movement"];
-    assert_eq!(["moved", "ideal", "bytes", "dropped"].map(|field| number(&movement[field]) as u64), [0, 0, 0, 240]);
+    assert_eq!(["moved", "ideal", "bytes", "dropped"].map(|field| number(&movement[field]) as u64), [0, 0, 0, 1200]);
     assert_eq!(movement["flows"].as_array().unwrap().len(), 0);
 }
 
@@ -82,7 +82,7 @@ fn no_report_or_screen_says_that_lost_or_promoted_keys_moved() {
 
 #[test]
 fn a_copy_that_is_made_or_deleted_is_never_called_unplaced() {
-    for (edit, told) in [("replicas 1", "240 copies were deleted"), ("replicas 3", "new copy")] {
+    for (edit, told) in [("replicas 1", "1,200 copies were deleted"), ("replicas 3", "new copy")] {
         let shown = run(&format!("report --replicas 2 --do '{edit}'"));
         assert_has(&shown, told);
         assert_eq!(shown.matches("unplaced").count(), 1, "{shown}");

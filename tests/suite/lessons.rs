@@ -90,7 +90,7 @@ fn a_lesson_renders_to_slides_or_to_a_flipbook() {
     let names: Vec<&str> = written.lines().map(|line| line.rsplit(['/', '\\']).next().unwrap()).collect();
     assert_eq!(names, ["step-01.svg", "step-02.svg", "step-03.svg", "step-04-ask.svg", "step-04.svg", "step-05.svg"]);
     assert_has(&folder.read("slides/step-04-ask.svg"), "How many keys move?");
-    assert_eq!(run("render lesson-01-modulo --flipbook").matches("<g").count(), 6);
+    assert_has(&run("render lesson-01-modulo --flipbook"), "animation:24.00s");
     assert_has(&run("render lesson-01-modulo --step 5"), "Who gave to whom");
 }
 

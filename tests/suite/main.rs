@@ -17,6 +17,7 @@ mod library;
 mod model;
 mod model_figures;
 mod operations;
+mod pictures;
 mod pitfalls;
 mod random_use;
 mod readers;

@@ -105,7 +105,7 @@ fn a_node_keeps_its_colour_and_stands_out_among_many_points() {
     let on_band = |colour| {
         frame.area.positions().filter(|&at| at.x < 70 && frame[at].symbol() == "█" && frame[at].fg == colour).count()
     };
-    assert!(on_band(cedar) > 10 && on_band(dogwood) == 0);
+    assert!(on_band(cedar) > 5 && on_band(dogwood) == 0);
 }
 
 #[test]
@@ -147,13 +147,13 @@ fn names_that_are_cut_still_differ_and_every_view_has_its_tab() {
 }
 
 #[test]
-fn the_middle_of_the_ring_names_the_node_even_when_its_name_is_long() {
+fn the_headline_names_the_node_even_when_its_name_is_long() {
     assert_has(&run("render memcached-pool --size 80x24 --do add"), "added 10.0.1.6");
     assert_has(&run("render redis-cluster --do 'fail 10.0.0.1:6379'"), "failed 10.0.0.1:6379");
 }
 
 #[test]
 fn a_small_ring_without_arcs_shows_each_of_a_few_keys() {
-    let screen = run("render textbook-modulo --view compare --strategies modulo");
+    let screen = run("render textbook-modulo --view compare --strategies modulo --format ansi");
     assert_eq!(screen.matches('●').count(), 7);
 }

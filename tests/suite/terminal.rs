@@ -18,6 +18,8 @@ struct Terminal {
     child: Box<dyn Child + Send + Sync>,
     output: Receiver<Vec<u8>>,
     parser: vt100::Parser,
+    /// All that the program has written so far.
+    written: String,
     /// The line settings before the program changed them.
     settings: String,
 }
@@ -25,7 +27,8 @@ struct Terminal {
 impl Terminal {
     /// Runs `script` in a shell, in which `$R` is ringlab.
     fn run(script: &str) -> Self {
-        let pair = native_pty_system().openpty(PtySize { rows: 30, cols: 100, ..PtySize::default() }).unwrap();
+        let pair =
+            native_pty_system().openpty(PtySize { rows: 30, cols: 100, pixel_width: 1000, pixel_height: 600 }).unwrap();
         let settings = format!("{:?}", pair.master.get_termios());
         let mut command = CommandBuilder::new("sh");
         command.args(["-c", script]);
@@ -48,6 +51,7 @@ impl Terminal {
             child,
             output,
             parser: vt100::Parser::new(30.try_into().unwrap(), 100.try_into().unwrap(), 0),
+            written: String::new(),
             settings,
         }
     }
@@ -68,7 +72,19 @@ impl Terminal {
             let bytes =
                 self.output.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("{}", self.parser.screen().contents()));
             self.parser.process(&bytes);
+            self.written.push_str(&String::from_utf8_lossy(&bytes));
         }
+    }
+
+    /// Waits for `text` among the bytes, and forgets all up to there.
+    #[track_caller]
+    fn wait_for_bytes(&mut self, text: &str) {
+        while !self.written.contains(text) {
+            let bytes = self.output.recv_timeout(PATIENCE).unwrap_or_else(|_| panic!("no {text:?}"));
+            self.parser.process(&bytes);
+            self.written.push_str(&String::from_utf8_lossy(&bytes));
+        }
+        self.written.drain(..self.written.find(text).unwrap() + text.len());
     }
 
     #[track_caller]
@@ -169,7 +185,7 @@ fn a_piped_cluster_opens_with_the_keyboard_still_working() {
     let mut terminal = Terminal::run("cat tests/recordings/redis/three_masters.in | $R --from redis -");
     terminal.wait_for("Redis Cluster");
     terminal.press("a");
-    terminal.wait_for("4 nodes");
+    terminal.wait_for("25.0%");
 }
 
 #[test]
@@ -229,7 +245,7 @@ fn a_full_disk_leaves_the_old_file_whole_and_the_scene_open() {
     terminal.wait_for("Replace it?");
     terminal.press("y");
     terminal.wait_for("too large");
-    assert_has(&terminal.parser.screen().contents(), "2 nodes");
+    assert_has(&terminal.parser.screen().contents(), "added node-");
     assert_eq!(
         (folder.read("mine.ron").as_str(), std::fs::read_dir(folder.path("")).unwrap().count()),
         ("(nodes: [(name: \"old\")])", 1)
@@ -283,4 +299,44 @@ fn an_answer_that_is_split_after_its_first_byte_presses_no_key() {
     // As keys, these would switch to modulo, fail a node and open a prompt.
     terminal.press("]11;rgb:ffff/ffff/ffff\x1b\\a");
     terminal.wait_for("fir took the arc behind it");
+}
+
+const DARK: &str = "\x1b]11;rgb:1414/1616/1b1b\x1b\\";
+
+#[test]
+fn kitty_gets_an_image_that_is_deleted_whenever_it_leaves_the_screen() {
+    let (show, delete) = ("\x1b_Ga=T", "\x1b_Ga=d");
+    let mut terminal = Terminal::open("--no-animation");
+    terminal.press(&format!("{DARK}\x1bP>|kitty(0.41.1)\x1b\\\x1b[?62;c"));
+    terminal.wait_for_bytes(show);
+    for (away, back) in [("?", "?"), ("g", "g"), ("s", "s")] {
+        terminal.press(away);
+        terminal.wait_for_bytes(delete);
+        terminal.press(back);
+        terminal.wait_for_bytes(show);
+    }
+    while terminal.output.recv_timeout(Duration::from_millis(300)).is_ok() {}
+    terminal.press("Y");
+    assert!(terminal.output.recv_timeout(Duration::from_millis(300)).is_err(), "an idle screen sends nothing");
+    terminal.signal("TERM");
+    terminal.wait_for_bytes(delete);
+    terminal.assert_restored();
+}
+
+#[test]
+fn sixel_is_used_only_where_it_is_offered_and_wanted() {
+    for (script, attributes, has_image) in [
+        ("exec $R", "62;4", true),
+        ("exec $R", "62;22", false),
+        ("exec $R --pictures cells", "62;4", false),
+        ("TMUX=1 exec $R", "62;4", false),
+        ("exec $R --pictures sixel", "62;22", true),
+    ] {
+        let mut terminal = Terminal::run(script);
+        terminal.wait_for_bytes("\x1b[c");
+        // A key in the middle of the answers is not lost.
+        terminal.press(&format!("{DARK}a\x1b[?{attributes}cd"));
+        terminal.wait_for("removed fir");
+        assert_eq!(terminal.written.contains("\x1bP"), has_image, "{script} {attributes}");
+    }
 }

@@ -45,7 +45,7 @@ fn a_replica_that_comes_or_goes_is_a_change_and_no_removal() {
 #[test]
 fn an_edit_that_another_strategy_refuses_gives_its_own_cause() {
     let screen = Driver::open("redis-cluster", (160, 45))
-        .press(":fail 10.0.0.11:6379⏎:fail 10.0.0.2:6379⏎:weight 10.0.0.12:6379 2⏎⇥⇥↑↑↑⏎⎋");
+        .press(":fail 10.0.0.11:6379⏎:fail 10.0.0.2:6379⏎:weight 10.0.0.12:6379 2⏎⇥⇥↑↑↑⏎⎋⇥");
     assert_has(&screen, "there is no node named");
     assert!(!screen.contains("past a limit"), "{screen}");
 }

@@ -59,7 +59,7 @@ fn quitting_asks_only_about_the_users_own_unsaved_work() {
 fn a_drag_is_work_and_the_question_has_three_answers() {
     let dragged = || {
         let mut driver = Driver::open("textbook-ring", SIZE);
-        driver.mouse(MouseEventKind::Down(Left), driver.find("600 Node2"));
+        driver.mouse(MouseEventKind::Down(Left), driver.find("Node2 600"));
         driver.mouse(MouseEventKind::Drag(Left), (2, 17));
         assert!(asks_on_quit(&mut driver));
         driver

@@ -6,7 +6,7 @@ use ratatui::{
 };
 
 use crate::{
-    analysis::Measurement,
+    analysis::{Measurement, Presence},
     view::{painter::Palette, text, theme::BOLD},
     wording::{
         self,
@@ -20,7 +20,12 @@ pub fn of(measurement: &Measurement, palette: Palette, width: u16) -> Option<Lin
     let (movement, theme) = (measurement.movement.as_ref()?, palette.theme);
     let difference = measurement.change.difference();
     let node = difference.names().next().and_then(|name| measurement.row_named(name.as_str()));
-    let style = node.map_or(Style::new(), |row| palette.ink(measurement, Some(row), true).style).bold();
+    let is_down = |row| measurement.rows[row].presence == Presence::Down;
+    let style =
+        node.map_or(Style::new(), |row| {
+            if is_down(row) { theme.alarm() } else { palette.hue(&measurement.rows[row].name).full }
+        })
+        .bold();
     let edits = wording::difference::headlines(&difference, |name| {
         let name = name.to_string();
         palette.badges.stem(&name).unwrap_or(&name).to_owned()

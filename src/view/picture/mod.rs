@@ -17,7 +17,7 @@ use super::painter::Painter;
 use crate::drawing::Drawing;
 
 pub fn draw(subject: &Subject, painter: &mut Painter, area: Rect) {
-    let (mut drawing, layout) = (Drawing::new(area), &subject.measurement().layout);
+    let (mut drawing, layout) = (Drawing::new(area), subject.shape());
     let ring = (layout.ring_shares().is_some() || layout.points().is_some()).then(|| ring::Ring::new(subject, area));
     // On a crowded ring, where copies go says more than where the arcs are.
     match ring.filter(|ring| ring.has_nodes_on_band() || !bins::shows_zones(subject, area)) {

@@ -37,7 +37,7 @@ pub fn draw(measurement: &Measurement, flows: &[Flow], painter: &mut Painter, ar
     let sides = [Flow::from, Flow::to].map(|end| totals(flows, end));
     // A row between two nodes keeps their names apart, however thin their ribbons are.
     let (height, most_nodes) = (2.0 * f64::from(area.height) - 2.0, sides[0].len().max(sides[1].len()));
-    let scale = (height - 2.0 * (most_nodes - 1) as f64) * 0.8 / sides[0].values().sum::<u64>().max(1) as f64;
+    let scale = (height - 2.0 * (most_nodes - 1) as f64) * 0.65 / sides[0].values().sum::<u64>().max(1) as f64;
     let name = |side: usize, end: End| {
         let name = if side == 0 { wording::giver(measurement, end) } else { wording::holder(measurement, end) };
         palette.shorten(&name, usize::from(area.width) / 5)

@@ -141,11 +141,11 @@ impl Strip<'_> {
         let keys = self.window.map_or(&[][..], |(window, _)| &window.sample);
         for (key, at) in keys.iter().filter_map(|key| Some((key, self.spot(key.position, area)?))) {
             if keys.len() > usize::from(area.width) / 3 {
-                let ink = subject.ink(key.owner, only_lit.is_none_or(|lit| Some(lit) == key.owner));
+                let is_lit = only_lit.is_none_or(|lit| Some(lit) == key.owner);
                 drawing.dot(
                     at + Spot::new(0.0, scatter(key) * (2.0 * f64::from(area.height) - 0.4) - 0.8),
-                    Mark::Speck,
-                    ink,
+                    if is_lit { Mark::Speck } else { Mark::Dust },
+                    subject.ink(key.owner, is_lit),
                 );
             } else if drawing.is_free(at.cell()) {
                 let style = subject.ink(key.owner, true).style;

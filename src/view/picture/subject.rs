@@ -10,6 +10,7 @@ use crate::{
         moment::{MOST_NAMED_KEYS, Moment},
     },
     scenario::Position,
+    strategy::Layout,
     view::painter::Palette,
     workload::hash::scramble,
 };
@@ -53,6 +54,12 @@ pub fn scatter(key: &SampledKey) -> f64 {
 impl<'a> Subject<'a> {
     pub fn measurement(&self) -> &'a Measurement {
         &self.outcome.measurement
+    }
+
+    /// The layout that decides the kind of picture. When the last node has gone, that is the one that there was.
+    pub fn shape(&self) -> &'a Layout {
+        let Measurement { layout, layout_before, .. } = self.measurement();
+        if layout.has_nodes() { layout } else { layout_before }
     }
 
     /// Whether the surface shows more than cells do.

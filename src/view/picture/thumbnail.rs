@@ -24,7 +24,7 @@ pub fn draw(outcome: &Outcome, lines: Vec<Line<'static>>, painter: &mut Painter,
     for edge in edges {
         drawing.line(outer.grown(edge).arc(0.0, 1.0), Pen::THIN, palette.theme.faint());
     }
-    let most = outer.length() * depth * if palette.is_fine { 3.0 } else { 2.0 };
+    let most = outer.length() * depth * 4.0;
     let mut keys: Vec<_> =
         outcome.sample.iter().step_by(outcome.sample.len().div_ceil(most.max(20.0) as usize).max(1)).collect();
     keys.sort_by_key(|key| key.first_move.is_some());
@@ -41,7 +41,11 @@ pub fn draw(outcome: &Outcome, lines: Vec<Line<'static>>, painter: &mut Painter,
         if are_few {
             drawing.dot(outer.grown(-depth / 2.0).at(turn), if is_lit { Mark::Disc } else { Mark::Bead }, ink);
         } else {
-            drawing.dot(outer.grown(-0.3 - (depth - 0.6).max(0.0) * scatter(key)).at(turn), Mark::Speck, ink);
+            drawing.dot(
+                outer.grown(-0.3 - (depth - 0.6).max(0.0) * scatter(key)).at(turn),
+                if is_lit { Mark::Speck } else { Mark::Dust },
+                ink,
+            );
         }
     }
     painter.show(drawing);

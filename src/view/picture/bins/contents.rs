@@ -47,18 +47,26 @@ impl<'a> Packer<'a> {
         self.items.push(Item { key, from, to, is_lost });
     }
 
+    /// With `across` items side by side in a bin.
+    fn tops(&self, across: usize, columns: &Columns) -> Vec<f64> {
+        self.filled.iter().map(|&[_, after]| columns.floor() - 2.0 * after.div_ceil(across) as f64).collect()
+    }
+
     fn fullest(&self) -> usize {
         self.filled.iter().flatten().copied().max().unwrap_or(0)
     }
 }
 
-pub fn draw(subject: &Subject, columns: &Columns, legend: Rect, drawing: &mut Drawing) {
+/// Gives the height on screen of the top of each row's pile.
+pub fn draw(subject: &Subject, columns: &Columns, legend: Rect, drawing: &mut Drawing) -> Vec<f64> {
+    let mut tops = vec![columns.top(); subject.order.len()];
     let named = subject.names_keys().then(|| named_keys(subject)).filter(|packer| {
         !subject.measurement().has_copies() && columns.pitch >= 6.0 && packer.fullest() <= columns.area.height.into()
     });
     let scale = match named {
         _ if columns.pitch < 2.0 => Some(draw_stacks(subject, columns, drawing)),
         Some(packer) => {
+            tops = packer.tops(1, columns);
             draw_items(
                 subject,
                 &packer.items,
@@ -68,7 +76,7 @@ pub fn draw(subject: &Subject, columns: &Columns, legend: Rect, drawing: &mut Dr
             );
             None
         }
-        None => Some(draw_dots(subject, columns, drawing)),
+        None => Some(draw_dots(subject, columns, &mut tops, drawing)),
     };
     let has_loss = subject.measurement().movement.as_ref().is_some_and(|movement| movement.lost > 0);
     let mut parts: Vec<String> = scale.into_iter().collect();
@@ -83,6 +91,7 @@ pub fn draw(subject: &Subject, columns: &Columns, legend: Rect, drawing: &mut Dr
     let words = text::ever_shorter(&parts).into_iter().find(|words| text::width(words) <= legend.width.into());
     let middle = Spot::corner(legend.x, legend.y) + Spot::new(f64::from(legend.width) / 2.0, 1.0);
     drawing.write_centred(middle, subject.palette.muted(words.unwrap_or_default()));
+    tops
 }
 
 fn named_keys<'a>(subject: &Subject<'a>) -> Packer<'a> {
@@ -111,12 +120,13 @@ fn most_held(subject: &Subject) -> u64 {
 }
 
 /// Gives the words for its scale.
-fn draw_dots(subject: &Subject, columns: &Columns, drawing: &mut Drawing) -> String {
+fn draw_dots(subject: &Subject, columns: &Columns, tops: &mut Vec<f64>, drawing: &mut Drawing) -> String {
     let measurement = subject.measurement();
-    let across = (columns.pitch as usize / 2).max(1) - usize::from(columns.pitch >= 8.0 && columns.pitch % 2.0 == 0.0);
+    let across = (columns.width() as usize / 2).max(1);
     // One spare, as the parts of a bin are rounded.
     let capacity = (across * usize::from(columns.area.height)).saturating_sub(1).max(1) as u64;
-    let round_numbers = (0..).flat_map(|power| [1, 2, 3, 4, 5, 6, 8].map(|digit| digit * 10_u64.pow(power)));
+    let round_numbers =
+        (0..).flat_map(|power| [10, 12, 15, 20, 25, 30, 40, 50, 60, 80].map(|tenths| tenths * 10_u64.pow(power) / 10));
     let unit = round_numbers.into_iter().find(|unit| unit * capacity >= most_held(subject)).unwrap_or(1);
     let dots = |copies: u64| (copies + unit / 2) / unit;
 
@@ -140,6 +150,20 @@ fn draw_dots(subject: &Subject, columns: &Columns, drawing: &mut Drawing) -> Str
         let is_lost = has_loss && flow.from().is_some_and(|giver| subject.is_down(giver));
         (0..count).for_each(|_| packer.add(None, [flow.from(), flow.to()], is_lost));
     }
+    // What was dropped, or went down with the last node, is in no flow.
+    let mut given = vec![0; arrivals.len()];
+    subject
+        .flows()
+        .iter()
+        .filter_map(|flow| Some((flow.from()?, flow.copies())))
+        .for_each(|(giver, copies)| given[giver.get()] += copies);
+    for (row, node) in
+        measurement.rows.indices().zip(measurement.rows.iter()).filter(|_| measurement.movement.is_some())
+    {
+        let gone = (node.before.copies + arrivals[row.get()]).saturating_sub(node.now.copies + given[row.get()]);
+        (0..dots(gone)).for_each(|_| packer.add(None, [Some(row), None], has_loss && subject.is_down(row)));
+    }
+    *tops = packer.tops(across, columns);
     let margin = ((columns.width() - (2 * across - 1) as f64) / 2.0).floor();
     let spot = |(row, place): Slot| {
         let (column, level) = ((place % across) as f64, (place / across) as f64);
@@ -192,6 +216,9 @@ fn draw_items(
                 // A failed node sends nothing: its copies are made again from the others.
                 let is_remade = item.moves() && giver.is_some_and(|giver| subject.is_down(giver)) && holders.is_none();
                 put(item, spot(to), Mark::Disc, if is_remade { subject.ink(taker, true) } else { ink });
+                if let Some(from) = item.from.filter(|_| is_remade) {
+                    put(item, spot(from), Mark::Disc, subject.palette.grey());
+                }
             }
             (Some(from), Some(to)) if flown > 0.0 && !subject.is_down(from.0) => {
                 let (from, to) = (spot(from), spot(to));

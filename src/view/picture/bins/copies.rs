@@ -56,11 +56,10 @@ impl WorkedKey<'_> {
             let why = match visit {
                 Visit::Copy(copy) => {
                     drawing.write_centred(at - gap, Span::styled(format!("copy {copy}"), BOLD));
-                    let (start, end) =
-                        (at + Spot::new(0.0, 2.2), Spot::new(self.columns.centre(row), self.columns.top() + 0.5));
-                    let level = f64::midpoint(start.y, end.y);
+                    let (start, end) = (at + Spot::new(0.0, 2.2), self.mouth(row));
+                    let level = f64::midpoint(start.y, self.columns.top());
                     drawing.line(
-                        Path::from(start).curve_to(Spot::new(start.x, level), Spot::new(end.x, level - 1.0), end),
+                        Path::from(start).curve_to(Spot::new(start.x, level), Spot::new(end.x, level - 3.0), end),
                         Pen::ARROW,
                         ink,
                     );

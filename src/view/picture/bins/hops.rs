@@ -26,12 +26,12 @@ impl WorkedKey<'_> {
                 continue;
             }
             let path = hop(spot(from) + Spot::new(columns.pitch.min(4.0) / 4.0, -0.5), spot(to));
+            drawing.reserve_along(&path);
             if is_new {
-                drawing.reserve_along(&path);
                 drawing.write_near(
                     path.at(0.5) - Spot::new(0.0, 2.0),
-                    4.0,
-                    subject.palette.muted("this hop used to leave the list"),
+                    8.0,
+                    subject.palette.muted("new: it used to leave"),
                 );
             }
             drawing.line(path, Pen::ARROW, if to == last { subject.ink(Some(to), true) } else { Style::new().into() });

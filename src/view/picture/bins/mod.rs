@@ -16,7 +16,7 @@ use self::columns::Columns;
 use super::subject::Subject;
 use crate::{
     analysis::{Lookup, RowIndex},
-    drawing::Drawing,
+    drawing::{Drawing, Spot},
     strategy::LookupStep,
     view::{painter::Targets, text, theme::BOLD},
 };
@@ -32,8 +32,13 @@ pub fn draw(subject: &Subject, drawing: &mut Drawing, targets: &mut Targets) {
     if subject.order.is_empty() || area.height < 6 {
         return;
     }
-    let worked_rows =
-        if subject.worked_key().is_some() && area.height >= 13 { (area.height * 2 / 5).min(14) } else { 0 };
+    let first_step = subject.worked_key().and_then(|(_, lookup)| lookup.steps.first());
+    let is_table = matches!(first_step, Some(LookupStep::Divide { .. } | LookupStep::ReadTable { .. }));
+    let worked_rows = if subject.worked_key().is_some() && area.height >= 13 {
+        (area.height * 2 / 5).min(if is_table { 9 } else { 14 })
+    } else {
+        0
+    };
     let label_rows = if has_zones { 4 } else { 2 + u16::from(area.height >= 22) };
     let [worked, bins, labels, legend] = Layout::vertical([
         Constraint::Length(worked_rows),
@@ -44,13 +49,14 @@ pub fn draw(subject: &Subject, drawing: &mut Drawing, targets: &mut Targets) {
     .areas(area);
     let columns = Columns::new(subject, bins, has_zones);
     columns.draw_labels(subject, labels, drawing, targets);
-    contents::draw(subject, &columns, legend, drawing);
+    let tops = contents::draw(subject, &columns, legend, drawing);
     let Some((name, lookup)) = subject.worked_key().filter(|_| worked_rows > 0) else { return };
-    let key = WorkedKey { subject, columns: &columns, name, lookup, area: worked };
-    match lookup.steps.first() {
+    let key = WorkedKey { subject, columns: &columns, tops, name, lookup, area: worked };
+    match first_step {
         Some(&(LookupStep::Divide { nodes: size, remainder: entry } | LookupStep::ReadTable { size, entry })) => {
             key.draw_table(size, entry, drawing);
         }
+        Some(LookupStep::NoNode) => {}
         Some(LookupStep::Score { ranked }) => key.draw_scores(ranked, drawing),
         Some(LookupStep::Jump { path, .. }) => key.draw_hops(path, drawing),
         _ => key.draw_copies(drawing),
@@ -61,6 +67,8 @@ pub fn draw(subject: &Subject, drawing: &mut Drawing, targets: &mut Targets) {
 struct WorkedKey<'a> {
     subject: &'a Subject<'a>,
     columns: &'a Columns,
+    /// Of each row's pile.
+    tops: Vec<f64>,
     name: &'a str,
     lookup: &'a Lookup,
     area: Rect,
@@ -73,6 +81,11 @@ impl WorkedKey<'_> {
         let room = usize::from(self.area.width).saturating_sub(text::width(&name));
         let words = self.subject.palette.muted(text::clip(&format!("  {words}"), room));
         drawing.write(self.area.as_position(), vec![Span::styled(name, BOLD), words]);
+    }
+
+    /// Where an arrow into a node's bin ends.
+    fn mouth(&self, row: RowIndex) -> Spot {
+        Spot::new(self.columns.centre(row), self.tops[row.get()] - 1.5)
     }
 
     /// Who had the key before the edit, if that is not who has it now.

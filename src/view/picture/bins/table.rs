@@ -1,4 +1,4 @@
-//! The start of a table, before the edit and after it, and one key's way through it.
+//! A part of a table, before the edit and after it, and one key's way through it.
 
 use ratatui::{layout::Position as Cell, text::Span};
 
@@ -18,7 +18,7 @@ impl WorkedKey<'_> {
     pub(super) fn draw_table(&self, size: u64, entry: u64, drawing: &mut Drawing) {
         let (subject, area) = (self.subject, self.area);
         let is_roomy = area.height > TABLE_ROWS + 3;
-        let rows = self.draw_entries(size, is_roomy, drawing);
+        let rows = self.draw_entries(size, entry, is_roomy, drawing);
         let y = area.y + rows + u16::from(is_roomy);
         let (position, style) = (self.lookup.position.0, subject.ink(self.owner(), true).style.bold());
         let name = Span::styled(text::shorten(self.name, 16), BOLD);
@@ -28,17 +28,20 @@ impl WorkedKey<'_> {
         let sum = Some(&sums[0]).filter(fits).unwrap_or(&sums[1]).clone();
         let cells = drawing.write(Cell::new(area.x, y), vec![name, sum.into(), Span::styled(grouped(entry), style)]);
         if let Some(owner) = self.owner().filter(|_| y + 1 < area.bottom()) {
-            let (start, end) = (
-                Spot::corner(cells.right(), y) + Spot::new(1.0, 1.0),
-                Spot::new(self.columns.centre(owner), self.columns.top() - 1.0),
-            );
-            let path = Path::from(start).curve_to(start + Spot::new(6.0, 0.0), Spot::new(end.x, start.y + 1.0), end);
+            let (after, end) = (Spot::corner(cells.right(), y) + Spot::new(0.5, 1.0), self.mouth(owner));
+            // To a bin on the left it sets off downwards, or it would strike through the words.
+            let (start, heading) = if end.x > after.x + 3.0 {
+                (after, Spot::new((end.x - after.x) * 0.8, 0.0))
+            } else {
+                (after + Spot::new(-1.0, 1.2), Spot::new(0.0, 3.0))
+            };
+            let path = Path::from(start).curve_to(start + heading, Spot::new(end.x, start.y + 1.0), end);
             drawing.line(path, Pen::ARROW, subject.ink(Some(owner), true));
         }
     }
 
     /// Gives the number of rows that it took.
-    fn draw_entries(&self, size: u64, is_roomy: bool, drawing: &mut Drawing) -> u16 {
+    fn draw_entries(&self, size: u64, keys_entry: u64, is_roomy: bool, drawing: &mut Drawing) -> u16 {
         let (subject, measurement, area) = (self.subject, self.subject.measurement(), self.area);
         let is_comparable = measurement.movement.is_some() && measurement.layout_before.hash == measurement.layout.hash;
         let size_before = worked::divisor(&measurement.layout_before).filter(|_| is_comparable);
@@ -52,8 +55,12 @@ impl WorkedKey<'_> {
         // A whole period of both divisors shows the true share that stays.
         let period = size_before.map_or(size, |before| if before == size { size } else { before * size });
         let count = if period <= count.into() { count - count % period as u16 } else { count };
+        // Of a long table, the part in which the key lands.
+        let is_long = size > count.into() && size_before.is_none_or(|before| before == size);
+        let first =
+            if is_long { keys_entry.saturating_sub((count / 2).into()).min(size - u64::from(count)) } else { 0 };
         let owners = |entry: u16| {
-            let position = Position(entry.into());
+            let position = Position(first + u64::from(entry));
             (measurement.owner_before(position), measurement.layout.owner(position).map(RowIndex::of))
         };
         let stays = |entry: u16| size_before.is_some() && owners(entry).0 == owners(entry).1;
@@ -72,8 +79,15 @@ impl WorkedKey<'_> {
             )
         };
         if is_roomy {
-            let tick = |entry: u16| text::pad_right(&entry.to_string(), usize::from(pitch * 5.min(count - entry)));
-            row("position", &|entry| subject.palette.muted(if entry % 5 == 0 { tick(entry) } else { String::new() }));
+            let tick = |entry: u16| {
+                text::pad_right(
+                    &if count - entry < 4 { String::new() } else { grouped(first + u64::from(entry)) },
+                    usize::from(pitch * 5.min(count - entry)),
+                )
+            };
+            row(if is_long { "entry" } else { "position" }, &|entry| {
+                subject.palette.muted(if entry % 5 == 0 { tick(entry) } else { String::new() })
+            });
         }
         if size_before.is_some() {
             row(&names[0], &|entry| owner(owners(entry).0, !stays(entry)));
@@ -91,7 +105,7 @@ impl WorkedKey<'_> {
             let kept = (0..count).filter(|&entry| stays(entry)).count();
             drawing.write(
                 Cell::new(area.x + lead, y),
-                subject.palette.muted(format!("Of these {count} positions, {kept} kept their node.")),
+                subject.palette.muted(format!("Of these {count}, {kept} kept their node.")),
             );
             y += 1;
         }

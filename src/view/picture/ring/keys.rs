@@ -17,7 +17,7 @@ impl Ring<'_> {
         let owner = if flown < 1.0 { key.previous_owner } else { key.owner };
         let is_lit = match subject.selected {
             _ if subject.names_keys() || subject.moment.keys_placed.is_some() => true,
-            _ if subject.followed.is_some() => false,
+            _ if self.shown_key().is_some() => false,
             _ if subject.shows_change() => key.first_move.is_some() || key.is_lost,
             Some(selected) if !self.has_nodes_on_band => owner == Some(selected),
             _ => true,
@@ -36,22 +36,24 @@ impl Ring<'_> {
         }
         let (subject, circle, depth) = (self.subject, self.key_circle(), self.key_depth());
         // No more than can be told apart.
-        let most = circle.length() * depth * if subject.is_fine() { 2.5 } else { 1.2 };
+        let most = circle.length() * depth * 2.5;
         let stride = subject.outcome.sample.len().div_ceil(most.max(1.0) as usize).max(1);
         let stride = if subject.moment.keys_placed.is_some() { 1 } else { stride };
         let keys =
             subject.moment.keys(subject.outcome).step_by(stride).filter(|(key, _)| subject.moment.has_placed(key));
         let mut dots: Vec<_> = keys.map(|(key, flown)| (key, self.key_look(key, flown))).collect();
         dots.sort_by_key(|(_, (_, is_lit))| *is_lit);
-        for (key, (ink, _)) in dots {
+        for (key, (ink, is_lit)) in dots {
             let at = circle.grown(-depth * scatter(key)).at(subject.turn(key.position));
             // In cells a cross hides eight specks, so as many fewer are drawn as keeps them in proportion.
             match self.shows_as_lost(key) {
+                _ if !drawing.is_free(at.cell()) => {}
                 true if subject.is_fine() || (key.index / stride).is_multiple_of(3) => {
                     drawing.dot(at, Mark::SmallCross, ink)
                 }
                 true => {}
-                false => drawing.dot(at, Mark::Speck, ink),
+                false if is_lit => drawing.dot(at, Mark::Speck, ink),
+                false => drawing.dot(at, Mark::Dust, if ink.is_light { subject.palette.grey() } else { ink }),
             }
         }
         let named = if self.circle.radius > 18.0 { 3 } else { 1 };

@@ -4,7 +4,7 @@ use ratatui::style::Style;
 
 use super::{Ring, Station};
 use crate::{
-    analysis::RowIndex,
+    analysis::{Lookup, RowIndex},
     drawing::{Drawing, Mark, Path, Pen, Spot},
     scenario::Position,
     strategy::LookupStep,
@@ -12,11 +12,16 @@ use crate::{
 };
 
 impl Ring<'_> {
+    /// Without arcs, only a worked key shows how the ring is used, so there is one even if none is followed.
+    pub(super) fn shown_key(&self) -> Option<(&str, &Lookup)> {
+        let subject = self.subject;
+        let needs_example = subject.shape().ring_shares().is_none() && !subject.shows_change();
+        subject.worked_key().filter(|_| subject.followed.is_some() || needs_example)
+    }
+
     pub(super) fn draw_lookup(&self, stations: &[Station], drawing: &mut Drawing) {
         let (subject, layout) = (self.subject, &self.subject.measurement().layout);
-        // Without arcs, only a worked key shows how the ring is used.
-        let has_key = subject.followed.is_some() || (layout.ring_shares().is_none() && !subject.shows_change());
-        let Some((name, lookup)) = subject.worked_key().filter(|_| has_key) else { return };
+        let Some((name, lookup)) = self.shown_key() else { return };
         let key = self.draw_followed_key(name, lookup.position, drawing);
         let track = self.circle.grown(-2.0);
         for step in &lookup.steps {
@@ -28,8 +33,8 @@ impl Ring<'_> {
             if let LookupStep::ClosestProbe { from, .. } = step {
                 drawing.dot(self.circle.at(subject.turn(*from)), Mark::Disc, Style::new());
                 drawing.write_near(
-                    self.key_circle().grown(-3.0).at(subject.turn(*from)),
-                    4.0,
+                    self.circle.grown(4.0).at(subject.turn(*from)),
+                    8.0,
                     subject.palette.muted("closest probe"),
                 );
             }

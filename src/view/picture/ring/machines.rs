@@ -90,6 +90,13 @@ impl Ring<'_> {
     ) -> Vec<Vec<Span<'static>>> {
         let own = handovers.filter(|handover| [handover.giver, handover.taker].contains(&row));
         let count = Some(own.map(|handover| handover.copies).sum()).filter(|&count| count > 0).map(grouped);
+        // Beside a name that ends in a number, a bare count would be hard to tell from it.
+        if let Some(count) = count.as_ref().filter(|_| self.subject.tag(row).ends_with(|c: char| c.is_ascii_digit())) {
+            let noun = if self.subject.measurement().has_copies() { "copies" } else { "keys" };
+            return [format!("{count} {noun}"), count.clone()]
+                .map(|words| vec![Span::styled(words, self.subject.ink(Some(row), true).style)])
+                .into();
+        }
         let note = count.as_ref().map_or_else(|| self.room(row), |count| vec![Span::styled(format!(" {count}"), BOLD)]);
         let named = [16, 9].map(|cells| [vec![self.subject.name(row, cells)], note.clone()].concat());
         let last = count.map_or_else(|| self.subject.name(row, 7), |count| Span::styled(count, BOLD));

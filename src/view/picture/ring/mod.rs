@@ -42,7 +42,7 @@ struct Station {
 impl<'a> Ring<'a> {
     pub fn new(subject: &'a Subject<'a>, area: Rect) -> Self {
         let measurement = subject.measurement();
-        let layout = &measurement.layout;
+        let layout = subject.shape();
         let places = layout.points().map_or(layout.table_size(), |points| points.count()).max(measurement.rows.len());
         // From the names alone, so that the ring keeps its size while the selection moves.
         let widest = text::widest(measurement.rows.iter().take(32).map(|row| row.name.to_string())).max(7);

@@ -1,6 +1,6 @@
 //! Nodes that stand on the band, and their names.
 
-use ratatui::text::Span;
+use ratatui::{layout::Rect, text::Span};
 
 use super::{Ring, Station};
 use crate::{
@@ -8,6 +8,7 @@ use crate::{
     drawing::{Drawing, Path, Pen, RingLabel, Spot},
     explorer::screen_map::{RingCentre, Target},
     scenario::Position,
+    strategy::RingArc,
     view::painter::Targets,
     wording::numbers::grouped,
 };
@@ -61,13 +62,28 @@ impl Ring<'_> {
             if self.circle.height_of(at).abs() > 2.0 {
                 drawing.line(Path::through([self.circle.at(place.turn), at]), Pen::LINE, ink);
             }
-            targets.push((drawing.node(at, &tag, ink), self.handle(place)));
+            let cells = drawing.node(at, &tag, ink);
+            if self.subject.is_fine() {
+                // A disc is taller than its row.
+                drawing.reserve(Rect { y: cells.y.saturating_sub(1), height: 3, ..cells });
+            }
+            targets.push((cells, self.handle(place)));
             stations.push(Station { row: place.row, at, turn: Some(place.turn) });
             let height = self.circle.height_of(at).max(0.0) + 2.6;
             labels.push(RingLabel { turn: self.circle.turn_of(at), height, forms: self.forms(place, &places) });
         }
         for (place, cells) in places.into_iter().zip(drawing.label_ring(self.circle, &labels)) {
-            targets.extend(cells.map(|cells| (cells, self.handle(place))));
+            let Some(name) = cells else { continue };
+            targets.push((name, self.handle(place)));
+            if let Some(range) = self.range_of(place) {
+                let (middle, words) = (
+                    Spot::corner(name.x, name.y) + Spot::new(f64::from(name.width) / 2.0, 1.0),
+                    self.subject.palette.muted(range),
+                );
+                [2.0, -2.0]
+                    .into_iter()
+                    .find_map(|down| drawing.write_near(middle + Spot::new(0.0, down), 1.0, words.clone()));
+            }
         }
         stations
     }
@@ -112,20 +128,30 @@ impl Ring<'_> {
             let name = subject.name(place.row, cells);
             vec![Span::styled(format!("{}{ordinal}", name.content), name.style)]
         };
-        let at = place.point.map(|(position, _)| space.brief(position)).or_else(|| self.range_of(place));
+        let at = place.point.map(|(position, _)| space.brief(position));
         let at: Vec<Span> =
             at.filter(|_| space.is_small()).map(|at| subject.palette.muted(format!(" {at}"))).into_iter().collect();
         let room = self.room(place.row);
         vec![[name(24), at, room.clone()].concat(), [name(24), room].concat(), name(24), name(10)]
     }
 
-    /// The ends of the arc in which a node without points stands.
+    /// The ends of the range of a node without points or, if it has several, how many.
     fn range_of(&self, place: Place) -> Option<String> {
         let layout = &self.subject.measurement().layout;
-        let (space, home) = (layout.space(), layout.space().at_turn(place.turn));
-        let arc = layout.arcs()?.find(|arc| u128::from(space.distance(home, arc.to)) < arc.length(space))?;
-        let is_own = arc.holders.first().is_some_and(|&owner| RowIndex::of(owner) == place.row);
-        is_own.then(|| format!("{}–{}", space.brief(space.offset(arc.from, 1)), space.brief(arc.to)))
+        let is_own = |arc: &RingArc| arc.holders.first().is_some_and(|&owner| RowIndex::of(owner) == place.row);
+        let (space, own) = (
+            layout.space(),
+            layout
+                .arcs()
+                .filter(|_| place.point.is_none() && layout.space().is_small())?
+                .filter(is_own)
+                .collect::<Vec<_>>(),
+        );
+        match own[..] {
+            [] => None,
+            [arc] => Some(format!("{}–{}", space.brief(space.offset(arc.from, 1)), space.brief(arc.to))),
+            _ => Some(format!("{} ranges", own.len())),
+        }
     }
 
     /// Under a cap: how much room a node has left.

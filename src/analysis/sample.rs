@@ -20,6 +20,8 @@ pub struct SampledKey {
     pub index: KeyIndex,
     /// Printable.
     pub name: String,
+    /// The name as it is, if that is not printable.
+    pub unescaped: Option<String>,
     pub position: Position,
     pub owner: Option<RowIndex>,
     pub previous_owner: Option<RowIndex>,
@@ -64,9 +66,12 @@ impl SampledKey {
         let mut first_move = None;
         placements.row_map.moves(before, after, |from, to| _ = first_move.get_or_insert((row(from), row(to))));
         let first_met = placements.after.applies_caps().then(|| placements.after.layout.owner(position)).flatten();
+        let own_name = placements.after.workload.name(index);
+        let name = printable(&own_name).into_owned();
         Self {
             index,
-            name: printable(&placements.after.workload.name(index)).into_owned(),
+            unescaped: (name != own_name).then(|| own_name.to_string()),
+            name,
             position,
             owner: row(after[0]),
             previous_owner: row(placements.row_map.row(before[0])),

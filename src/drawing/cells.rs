@@ -88,7 +88,7 @@ impl Grid<'_> {
         match shape {
             Shape::Band(circle, stretches) => blocks::cover_band(*circle, stretches, area, cover),
             Shape::Area(outline, ink) => {
-                blocks::cover_outline(outline, area, |cell, covered| cover(cell, covered, *ink))
+                blocks::cover_outline(outline, area, |cell, covered| cover(cell, covered, *ink));
             }
             Shape::Line(path, pen, ink) => self.line(path, *pen, *ink),
             Shape::Dot(at, mark, ink) => match mark {

@@ -13,6 +13,9 @@ pub struct RingLabel {
     pub forms: Vec<Vec<Span<'static>>>,
 }
 
+/// A label's cells and the form that fits in them, if any does.
+type Place = Option<(Rect, usize)>;
+
 /// The furthest that a label strays, in columns and rows.
 const REACH: (i16, i16) = (7, 3);
 
@@ -21,7 +24,7 @@ impl Drawing {
     /// shorter forms, and the try that does best stands. Gives the cells of each.
     pub fn label_ring(&mut self, circle: Circle, labels: &[RingLabel]) -> Vec<Option<Rect>> {
         let taken = self.taken.clone();
-        let mut best: Option<(usize, Vec<Option<(Rect, usize)>>)> = None;
+        let mut best: Option<(usize, Vec<Place>)> = None;
         for skipped in 0..labels.iter().map(|label| label.forms.len()).max().unwrap_or(0) {
             let place = |label: &RingLabel| {
                 let last = label.forms.len().checked_sub(1)?;
@@ -41,7 +44,7 @@ impl Drawing {
             }
         }
         let places = best.map_or(vec![None; labels.len()], |(_, places)| places);
-        let write = |(label, place): (&RingLabel, Option<(Rect, usize)>)| {
+        let write = |(label, place): (&RingLabel, Place)| {
             place.map(|(cells, form)| self.write(cells.as_position(), label.forms[form].clone()))
         };
         labels.iter().zip(places).map(write).collect()

@@ -90,7 +90,7 @@ impl Drawing {
             match shape {
                 Shape::Band(_, stretches) => stretches.iter_mut().for_each(|stretch| stretch.ink = style.into()),
                 Shape::Dot(.., ink) | Shape::Node(.., ink) | Shape::Line(.., ink) | Shape::Area(_, ink) => {
-                    *ink = style.into()
+                    *ink = style.into();
                 }
                 Shape::Label(..) => {}
             }

@@ -79,12 +79,13 @@ fn step(forward: bool, workspace: &mut Workspace) {
     let Some(outcome) =
         workspace.figures.measured.as_ref().filter(|_| is_ready).map(|measured| measured.outcome.clone())
     else {
-        return;
+        return workspace.tell("The figures are not there yet to step through.");
     };
     let present = workspace.playback.step();
     let Some(steps) = present.map(|step| step.of).or_else(|| Steps::of(&sequence, &outcome)) else {
-        return workspace
-            .tell("Keys are placed one at a time only while all are drawn. Press < for fewer, or make an edit.");
+        return workspace.tell(
+            "Keys are placed one at a time only up to 1,200, with one copy each. An edit can be stepped through.",
+        );
     };
     let index = match (present, forward) {
         (Some(step), true) => step.index + 1,
@@ -94,8 +95,10 @@ fn step(forward: bool, workspace: &mut Workspace) {
     };
     let Workspace { focus, playback, .. } = workspace;
     (focus.view, focus.highlights_moves) = (View::Explore, true);
-    let arriving = outcome.sample.get(index).filter(|_| matches!(steps, Steps::Arrivals(_)));
-    focus.query = arriving.map(|key| Query::Key(key.name.clone()));
+    if let Steps::Arrivals(_) = steps {
+        focus.query =
+            outcome.sample.get(index).map(|key| Query::Key(key.unescaped.as_ref().unwrap_or(&key.name).clone()));
+    }
     if index < steps.count() {
         playback.step_to(Step { of: steps, index }, &sequence);
     } else {

@@ -22,11 +22,12 @@ pub struct Step {
 }
 
 impl Steps {
-    /// `None` if there is no edit, and not every key is drawn.
+    /// `None` if there is no edit, and keys have copies or are not all drawn.
     pub fn of(sequence: &EditSequence, outcome: &Outcome) -> Option<Self> {
         let (keys, moves) = (outcome.measurement.keys as usize, outcome.moved_sample().count());
         match &sequence.edits[..] {
-            [] => (keys > 0 && outcome.sample.len() == keys).then_some(Self::Arrivals(keys)),
+            [] => (keys > 0 && outcome.sample.len() == keys && !outcome.measurement.has_copies())
+                .then_some(Self::Arrivals(keys)),
             [only] if let Some(cascade) = only.cascade.as_ref().filter(|it| it.rounds.len() > 1) => {
                 Some(Self::Rounds(cascade.rounds.len()))
             }

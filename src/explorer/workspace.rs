@@ -175,7 +175,7 @@ impl Workspace {
                 let selected = selected.filter(|name| self.scenario().node(name.as_str()).is_some());
                 match edit_for(quick, self.scenario(), selected.as_ref().or(self.focus.selected.as_ref())) {
                     Ok(Edit::Weight(name, _)) if let Some(groundwork) = groundwork_for(quick, self.scenario()) => {
-                        self.give_second_point(&name, groundwork)
+                        self.give_second_point(&name, groundwork);
                     }
                     Ok(edit) => self.queue.waiting.push_front(Queued::Edit(edit, Effort::OneKey)),
                     Err(why) => self.refuse(why),

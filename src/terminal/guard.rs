@@ -120,7 +120,7 @@ pub(super) fn watch_signals(tell: impl Fn(Signal) + Send + 'static) -> io::Resul
                 SIGTSTP => Signal::Suspend,
                 SIGWINCH => Signal::Resize,
                 _ => Signal::End(signal),
-            })
+            });
         });
     });
     Ok(())

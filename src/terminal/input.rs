@@ -65,6 +65,9 @@ fn read_until_answered(messages: &Sender<Message>) -> io::Result<()> {
                 count => sieve.sift(&bytes[..count]),
             },
         };
+        if asked_at.elapsed() > ANSWER_IS_DUE && sieve.patience(true).is_none() {
+            sieve.forget();
+        }
         for sifted in sifted {
             match sifted {
                 Sifted::Input(input) => pass_on(input, messages),

@@ -76,6 +76,11 @@ impl Sieve {
         }
     }
 
+    /// Stops taking what comes next for the rest of an answer.
+    pub fn forget(&mut self) {
+        self.text.clear();
+    }
+
     /// Takes the bytes of one read.
     pub fn sift(&mut self, bytes: &[u8]) -> Vec<Sifted> {
         let mut sifted = Vec::new();

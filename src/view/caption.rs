@@ -81,6 +81,10 @@ impl Caption<'_> {
                     _ if matches!(self.notice, Some(Notice::Refused(_))) => {}
                     _ => writer.last_change(self),
                 }
+                if let Some(step) = self.playback.step() {
+                    let place = format!("Step {} of {}:  . next  , back  Esc stops", step.index + 1, step.of.count());
+                    writer.paragraph(&place, writer.palette.theme.muted());
+                }
             }
         }
         let usual = match lesson {
@@ -223,8 +227,6 @@ impl Writer<'_> {
         if let Some(sentence) = sentence {
             self.sentence(&sentence, BOLD);
         }
-        let place = format!("Step {} of {}:  . next  , back  Esc stops", step.index + 1, step.of.count());
-        self.paragraph(&place, self.palette.theme.muted());
     }
 
     fn step(&mut self, progress: &LessonProgress, words: &Words) {

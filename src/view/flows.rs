@@ -61,7 +61,9 @@ impl Flows<'_> {
         let inside =
             painter.heading(left, if is_failure { "Who took over from whom" } else { "Who gave to whom" }, &notes);
         let Some(movement) = movement else {
-            let why = if measurement.movement.is_some() {
+            let why = if measurement.movement.as_ref().is_some_and(|movement| movement.dropped > 0) {
+                "What left a node went to no other."
+            } else if measurement.movement.is_some() {
                 "Nothing moved."
             } else {
                 "Nothing has moved yet. Press a to add a node."

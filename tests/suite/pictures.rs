@@ -86,7 +86,8 @@ fn the_dots_in_the_bins_are_the_keys_and_carry_their_givers_letters() {
 #[test]
 fn each_method_has_a_picture_of_its_own() {
     for (options, words) in [
-        ("start --strategy modulo --do add", "Of these 30, 5 kept their node."),
+        ("start --strategy modulo --do add", "Of every 30, 5 kept their node."),
+        ("--strategy modulo --nodes 20 --do add", "Of every 420, 20 kept their node."),
         ("start --strategy maglev", "its hash mod 65,537"),
         ("start --strategy rendezvous --do add", " won"),
         ("start --strategy jump --do add", "used to leave"),

@@ -19,7 +19,9 @@ type End = Option<RowIndex>;
 
 fn totals(flows: &[Flow], end: fn(Flow) -> End) -> BTreeMap<End, u64> {
     let mut totals = BTreeMap::new();
-    flows.iter().for_each(|&flow| *totals.entry(end(flow)).or_default() += flow.copies());
+    for &flow in flows {
+        *totals.entry(end(flow)).or_default() += flow.copies();
+    }
     totals
 }
 

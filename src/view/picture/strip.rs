@@ -23,6 +23,7 @@ use crate::{
     drawing::{Drawing, Mark, Path, Pen, Spot},
     explorer::{focus::Zoom, screen_map::Target},
     scenario::{Position, Space},
+    strategy::Point,
     view::{
         painter::{Painter, Targets},
         text,
@@ -92,7 +93,10 @@ impl Strip<'_> {
         let count = u32::from(area.width) * fineness;
         let owners = |step: u32| {
             let position = self.space().at_turn(self.turn_at(f64::from(step) / f64::from(count)));
-            (measurement.layout.owner(position).map(RowIndex::of), measurement.former_owner(position))
+            match measurement.former_owner(position) {
+                Some(former) if subject.moment.arrival() < 0.5 => (Some(former), None),
+                former => (measurement.layout.owner(position).map(RowIndex::of), former),
+            }
         };
         let mut right = 0.0;
         for run in (0..count).map(owners).collect::<Vec<_>>().chunk_by(|a, b| a == b) {
@@ -115,7 +119,10 @@ impl Strip<'_> {
         let lit = within
             .map(|index| points.get(index % points.count()))
             .filter(|point| only_lit.is_none_or(|lit| lit == RowIndex::of(point.node)));
-        for point in lit.take(4 * usize::from(area.width)) {
+        let has_arrived = |point: &Point| {
+            self.subject.moment.played > 0.0 || measurement.rows[RowIndex::of(point.node)].was.is_some()
+        };
+        for point in lit.filter(has_arrived).take(4 * usize::from(area.width)) {
             let Some(top) = self.spot(point.position, area) else { continue };
             let style = self.subject.ink(Some(RowIndex::of(point.node)), true).style;
             drawing.write(
@@ -139,16 +146,21 @@ impl Strip<'_> {
             write_in_either(below(at), &Span::styled(text::shorten(name, 24), BOLD.reversed()), drawing);
         }
         let keys = self.window.map_or(&[][..], |(window, _)| &window.sample);
-        for (key, at) in keys.iter().filter_map(|key| Some((key, self.spot(key.position, area)?))) {
+        for (key, at) in keys
+            .iter()
+            .filter(|key| subject.moment.has_placed(key))
+            .filter_map(|key| Some((key, self.spot(key.position, area)?)))
+        {
+            let owner = if subject.moment.travel() < 1.0 { key.previous_owner } else { key.owner };
             if keys.len() > usize::from(area.width) / 3 {
-                let is_lit = only_lit.is_none_or(|lit| Some(lit) == key.owner);
+                let is_lit = only_lit.is_none_or(|lit| Some(lit) == owner);
                 drawing.dot(
                     at + Spot::new(0.0, scatter(key) * (2.0 * f64::from(area.height) - 0.4) - 0.8),
                     if is_lit { Mark::Speck } else { Mark::Dust },
-                    subject.ink(key.owner, is_lit),
+                    subject.ink(owner, is_lit),
                 );
             } else if drawing.is_free(at.cell()) {
-                let style = subject.ink(key.owner, true).style;
+                let style = subject.ink(owner, true).style;
                 drawing.dot(at, Mark::Disc, style);
                 drawing.reserve(Rect::new(at.cell().x, at.cell().y, 1, 1));
                 write_in_either(below(at), &Span::styled(text::shorten(&key.name, 24), style), drawing);

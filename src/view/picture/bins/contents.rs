@@ -115,6 +115,15 @@ fn arrivals(subject: &Subject) -> Vec<u64> {
     arrivals
 }
 
+/// While keys are placed one at a time, how many each row has so far.
+fn keys_placed(subject: &Subject) -> Option<Vec<u64>> {
+    let mut counts = vec![0; subject.order.len()];
+    for owner in subject.outcome.sample.iter().take(subject.moment.keys_placed?).filter_map(|key| key.owner) {
+        counts[owner.get()] += 1;
+    }
+    Some(counts)
+}
+
 fn most_held(subject: &Subject) -> u64 {
     subject.measurement().rows.iter().map(|row| row.now.copies.max(row.before.copies)).max().unwrap_or(0).max(1)
 }
@@ -132,9 +141,9 @@ fn draw_dots(subject: &Subject, columns: &Columns, tops: &mut Vec<f64>, drawing:
 
     let (mut packer, arrivals) = (Packer::new(subject), arrivals(subject));
     let has_loss = !measurement.has_copies() && measurement.movement.as_ref().is_some_and(|movement| movement.lost > 0);
-    let mut held = vec![0; arrivals.len()];
+    let (mut held, placed) = (vec![0; arrivals.len()], keys_placed(subject));
     for row in measurement.rows.indices() {
-        let now = subject.moment.keys_placed.and_then(|_| subject.moment.keys_on(subject.outcome, row));
+        let now = placed.as_ref().map(|placed| placed[row.get()]);
         held[row.get()] = now.unwrap_or(measurement.rows[row].now.copies.saturating_sub(arrivals[row.get()]));
         (0..dots(held[row.get()])).for_each(|_| packer.add(None, [Some(row); 2], has_loss && subject.is_down(row)));
     }
@@ -162,6 +171,11 @@ fn draw_dots(subject: &Subject, columns: &Columns, tops: &mut Vec<f64>, drawing:
     {
         let gone = (node.before.copies + arrivals[row.get()]).saturating_sub(node.now.copies + given[row.get()]);
         (0..dots(gone)).for_each(|_| packer.add(None, [Some(row), None], has_loss && subject.is_down(row)));
+    }
+    // Step by step, each dot must be the very key of which the caption tells.
+    if subject.moment.is_key_by_key && unit == 1 {
+        packer = named_keys(subject);
+        packer.items.iter_mut().for_each(|item| item.key = None);
     }
     *tops = packer.tops(across, columns);
     let margin = ((columns.width() - (2 * across - 1) as f64) / 2.0).floor();
@@ -235,13 +249,15 @@ fn draw_items(
 fn draw_stacks(subject: &Subject, columns: &Columns, drawing: &mut Drawing) -> String {
     let (rows, arrivals, travel) = (&subject.measurement().rows, arrivals(subject), subject.moment.travel());
     let together = ((if subject.is_fine() { 0.25 } else { 0.5 }) / columns.pitch).ceil() as usize;
-    let most = most_held(subject);
+    let (most, placed) = (most_held(subject), keys_placed(subject));
     let level = |copies: f64| columns.floor() - copies / most as f64 * (columns.floor() - columns.top());
     for group in subject.order.chunks(together) {
         let mean =
             |of: &dyn Fn(RowIndex) -> u64| group.iter().map(|&row| of(row)).sum::<u64>() as f64 / group.len() as f64;
         let (arrived, before) = (mean(&|row| arrivals[row.get()]), mean(&|row| rows[row].before.copies));
-        let stayed = before * (1.0 - travel) + (mean(&|row| rows[row].now.copies) - arrived) * travel;
+        let stayed = before * (1.0 - travel)
+            + (mean(&|row| placed.as_ref().map_or(rows[row].now.copies, |placed| placed[row.get()])) - arrived)
+                * travel;
         let (left, right) = (columns.left(group[0]), columns.left(group[0]) + columns.pitch * group.len() as f64);
         let block = |from: f64, to: f64| Path::rectangle(Spot::new(left, level(from)), Spot::new(right, level(to)));
         let selected = subject.selected.filter(|selected| group.contains(selected) && !subject.shows_change());

@@ -13,8 +13,9 @@ impl WorkedKey<'_> {
     pub(super) fn draw_hops(&self, path: &[u32], drawing: &mut Drawing) {
         let (subject, columns) = (self.subject, self.columns);
         self.draw_title("hops until the next hop would leave the list", drawing);
-        let list: Vec<RowIndex> = subject.measurement().scenario().live().map(|(node, _)| RowIndex::of(node)).collect();
-        let stops: Vec<RowIndex> = path.iter().filter_map(|&place| list.get(place as usize).copied()).collect();
+        let nodes: Vec<RowIndex> =
+            subject.measurement().scenario().live().map(|(node, _)| RowIndex::of(node)).collect();
+        let stops: Vec<RowIndex> = path.iter().filter_map(|&place| nodes.get(place as usize).copied()).collect();
         let (top, floor) = (2.0 * f64::from(self.area.y + 2), 2.0 * f64::from(self.area.bottom()) - 3.0);
         let spot = |row: RowIndex| Spot::new(columns.centre(row), floor);
         let hop = |from: Spot, to: Spot| Path::hop(from, (floor - 2.0 - (to.x - from.x).abs() / 2.0).max(top), to);

@@ -13,6 +13,8 @@ use crate::{
 
 /// The rows that the table takes in full: the positions, before, the marks between, after, and a sentence.
 const TABLE_ROWS: u16 = 5;
+/// What stays is counted for each frame, and so only in a table that repeats within so many positions.
+const LONGEST_PERIOD: u64 = 20_000;
 
 impl WorkedKey<'_> {
     pub(super) fn draw_table(&self, size: u64, entry: u64, drawing: &mut Drawing) {
@@ -57,8 +59,12 @@ impl WorkedKey<'_> {
         let count = if period <= count.into() { count - count % period as u16 } else { count };
         // Of a long table, the part in which the key lands.
         let is_long = size > count.into() && size_before.is_none_or(|before| before == size);
-        let first =
-            if is_long { keys_entry.saturating_sub((count / 2).into()).min(size - u64::from(count)) } else { 0 };
+        let first = match size_before {
+            _ if is_long => keys_entry.saturating_sub((count / 2).into()).min(size - u64::from(count)),
+            // Only the positions below the smaller divisor stay. All in view would, if the view began at 0.
+            Some(before) if period > count.into() => before.min(size).saturating_sub((count / 8).into()),
+            _ => 0,
+        };
         let owners = |entry: u16| {
             let position = Position(first + u64::from(entry));
             (measurement.owner_before(position), measurement.layout.owner(position).map(RowIndex::of))
@@ -101,12 +107,14 @@ impl WorkedKey<'_> {
                 padded("").into()
             }
         });
-        if size_before.is_some() && is_roomy {
-            let kept = (0..count).filter(|&entry| stays(entry)).count();
-            drawing.write(
-                Cell::new(area.x + lead, y),
-                subject.palette.muted(format!("Of these {count}, {kept} kept their node.")),
-            );
+        let positions = measurement.layout.space().size();
+        if size_before.is_some() && is_roomy && period <= LONGEST_PERIOD && u128::from(period) <= positions {
+            let is_kept = |&position: &Position| {
+                measurement.owner_before(position) == measurement.layout.owner(position).map(RowIndex::of)
+            };
+            let kept = (0..period).map(Position).filter(is_kept).count() as u64;
+            let words = format!("Of every {}, {} kept their node.", grouped(period), grouped(kept));
+            drawing.write(Cell::new(area.x + lead, y), subject.palette.muted(words));
             y += 1;
         }
         y - area.y

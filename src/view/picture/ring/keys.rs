@@ -49,7 +49,7 @@ impl Ring<'_> {
             match self.shows_as_lost(key) {
                 _ if !drawing.is_free(at.cell()) => {}
                 true if subject.is_fine() || (key.index / stride).is_multiple_of(3) => {
-                    drawing.dot(at, Mark::SmallCross, ink)
+                    drawing.dot(at, Mark::SmallCross, ink);
                 }
                 true => {}
                 false if is_lit => drawing.dot(at, Mark::Speck, ink),

@@ -16,11 +16,15 @@ use crate::{
     analysis::RowIndex,
     drawing::{Circle, Drawing, Spot},
     scenario::Position,
+    strategy::Points,
     view::{painter::Targets, text},
 };
 
 /// The length of band that a node takes, with its share of the gaps.
 const ROOM_FOR_A_POINT: f64 = 4.5;
+
+/// In a smaller middle, nodes would stand on each other.
+const LEAST_MIDDLE: f64 = 6.0;
 
 pub struct Ring<'a> {
     subject: &'a Subject<'a>,
@@ -43,11 +47,11 @@ impl<'a> Ring<'a> {
     pub fn new(subject: &'a Subject<'a>, area: Rect) -> Self {
         let measurement = subject.measurement();
         let layout = subject.shape();
-        let places = layout.points().map_or(layout.table_size(), |points| points.count()).max(measurement.rows.len());
+        let places = layout.points().map_or(layout.table_size(), Points::count).max(measurement.rows.len());
         // From the names alone, so that the ring keeps its size while the selection moves.
         let widest = text::widest(measurement.rows.iter().take(32).map(|row| row.name.to_string())).max(7);
         let notes = if layout.space().is_small() || layout.has_caps() { 5.0 } else { 0.0 };
-        let beside = (widest as f64 + notes + 3.0).min(f64::from(area.width) / 5.0);
+        let beside = (widest as f64 + notes + 3.0).min(f64::from(area.width) / if area.width < 56 { 8.0 } else { 5.0 });
         let with_names = Circle::within(area, beside, if area.height < 20 { 3.0 } else { 5.0 });
         let has_nodes_on_band = places as f64 * ROOM_FOR_A_POINT <= with_names.length().min(150.0);
         let circle = if has_nodes_on_band { with_names } else { Circle::within(area, 3.0, 3.0) };
@@ -82,13 +86,17 @@ impl<'a> Ring<'a> {
         let handovers = self.handovers();
         let stations = if self.has_nodes_on_band {
             self.draw_points(drawing, targets)
+        } else if self.middle().radius < LEAST_MIDDLE {
+            Vec::new()
         } else {
             self.draw_machines(&handovers, drawing, targets)
         };
         self.draw_zero(drawing);
         self.draw_lookup(&stations, drawing);
         self.draw_keys(drawing);
-        self.draw_arrows(&handovers, &stations, drawing);
+        if !stations.is_empty() {
+            self.draw_arrows(&handovers, &stations, drawing);
+        }
         self.draw_spills(&stations, drawing);
     }
 

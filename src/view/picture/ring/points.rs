@@ -8,7 +8,7 @@ use crate::{
     drawing::{Drawing, Path, Pen, RingLabel, Spot},
     explorer::screen_map::{RingCentre, Target},
     scenario::Position,
-    strategy::RingArc,
+    strategy::{Points, RingArc},
     view::painter::Targets,
     wording::numbers::grouped,
 };
@@ -29,7 +29,7 @@ impl Ring<'_> {
     /// Each point, and one place for each node that has none: a node with a range, or one that has just gone.
     fn places(&self) -> Vec<Place> {
         let (subject, measurement) = (self.subject, self.subject.measurement());
-        let points = measurement.layout.points().into_iter().flat_map(|points| points.iter());
+        let points = measurement.layout.points().into_iter().flat_map(Points::iter);
         let mut places: Vec<Place> = points
             .map(|point| Place {
                 row: RowIndex::of(point.node),

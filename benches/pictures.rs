@@ -39,14 +39,18 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
 fn play(explorer: &mut Explorer, protocol: Option<Protocol>) -> String {
     let theme = Theme::new(Background::DARK, TermProfile::TrueColor, false);
     let screen = Screen { theme, size: Size::new(120, 36), is_fine: protocol.is_some(), is_bare: false };
-    let (mut times, mut largest) = (Vec::new(), 0);
+    let (mut times, mut largest, mut image) = (Vec::new(), 0, None);
     for frame in 0..FRAMES {
         explorer.workspace.playback.hold(f64::from(frame) / f64::from(FRAMES - 1));
         let start = Instant::now();
-        let drawings = black_box(screen.draw(explorer)).drawings;
-        let canvas =
-            protocol.map(|protocol| Canvas { protocol, cell: Size::new(10, 20), colours: theme.colours(), drawings });
-        largest = largest.max(canvas.and_then(|canvas| canvas.encode()).map_or(0, |image| image.escape.len()));
+        let drawn = black_box(screen.draw(explorer));
+        if let Some(protocol) = protocol {
+            let (cell, words) = (Size::new(10, 20), drawn.cells_with_words());
+            let canvas =
+                Canvas { protocol, cell, colours: theme.colours(), drawings: drawn.drawings, words, is_moving: true };
+            image = canvas.encode(image.as_ref());
+            largest = largest.max(image.as_ref().map_or(0, |image| image.escape.len()));
+        }
         times.push(start.elapsed());
     }
     millis(median(times)) + &protocol.map_or(String::new(), |_| format!(", {} kB", largest / 1000))

@@ -11,6 +11,7 @@ use crossterm::{
 use ratatui::{
     backend::{Backend, CrosstermBackend},
     buffer::Buffer,
+    layout::Rect,
 };
 
 use super::graphics::{Image, kitty_delete};
@@ -48,14 +49,14 @@ impl Display {
         }
         let mut before = known.unwrap_or_else(|| Buffer::empty(cells.area));
         let old = std::mem::replace(&mut self.image, image.clone());
-        if sends_image {
+        let overlay = image.clone().filter(|image| image.is_overlay);
+        if sends_image && overlay.is_none() {
             let is_replaced = |old: &Image| image.as_ref().is_some_and(|new| new.protocol == old.protocol);
             if old.as_ref().is_some_and(|old| !old.protocol.replaces_text() && !is_replaced(old)) {
                 queue!(bytes, Print(kitty_delete()))?;
             }
             let covered = old.iter().chain(&image).filter(|it| it.protocol.replaces_text()).map(|it| it.area);
-            for row in covered.reduce(ratatui::layout::Rect::union).unwrap_or_default().intersection(cells.area).rows()
-            {
+            for row in covered.reduce(Rect::union).unwrap_or_default().intersection(cells.area).rows() {
                 queue!(bytes, MoveTo(row.x, row.y), Print(" ".repeat(row.width.into())))?;
                 row.positions().for_each(|cell| before[cell].reset());
             }
@@ -64,6 +65,10 @@ impl Display {
             }
         }
         CrosstermBackend::new(&mut bytes).draw(before.diff(&cells).into_iter())?;
+        // After the text, so that it fills the cells from which words have gone.
+        if let Some(image) = overlay.filter(|_| sends_image) {
+            queue!(bytes, MoveTo(image.area.x, image.area.y), Print(&image.escape))?;
+        }
         queue!(bytes, EndSynchronizedUpdate)?;
         self.cells = Some(cells);
         Ok(bytes)

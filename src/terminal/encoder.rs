@@ -24,9 +24,10 @@ impl Encoder {
         std::thread::spawn(move || {
             let mut last: Option<(Canvas, Option<Arc<Image>>)> = None;
             for (frame, canvas) in waiting {
-                let image = last
-                    .filter(|(drawn, _)| *drawn == canvas)
-                    .map_or_else(|| canvas.encode().map(Arc::new), |(_, image)| image);
+                let image = match last {
+                    Some((drawn, image)) if drawn == canvas => image,
+                    last => canvas.encode(last.and_then(|(_, image)| image).as_deref()).map(Arc::new),
+                };
                 last = Some((canvas, image.clone()));
                 _ = messages.send(Message::Encoded(frame, image));
             }

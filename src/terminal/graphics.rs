@@ -3,7 +3,7 @@
 use std::{fmt::Write, io};
 
 use base64::{Engine, engine::general_purpose::STANDARD as BASE64};
-use ratatui::layout::{Rect, Size};
+use ratatui::layout::{Position, Rect, Size};
 
 use crate::drawing::{Colours, Drawing, pixels};
 
@@ -27,6 +27,10 @@ pub struct Image {
     pub area: Rect,
     /// To be written with the cursor at the corner of `area`.
     pub escape: String,
+    /// Whether it paints out the image before it, and leaves the words alone. If not, its cells must first be cleared.
+    pub is_overlay: bool,
+    /// For each pixel, whether anything is drawn there.
+    inked: Vec<bool>,
 }
 
 /// All that decides an image.
@@ -37,6 +41,10 @@ pub struct Canvas {
     pub cell: Size,
     pub colours: Colours,
     pub drawings: Vec<Drawing>,
+    /// The cells that have text in them.
+    pub words: Vec<Position>,
+    /// Whether more frames follow at once.
+    pub is_moving: bool,
 }
 
 impl Protocol {
@@ -64,15 +72,30 @@ pub(super) fn kitty_delete() -> String {
 }
 
 impl Canvas {
-    /// One image over all the drawings; `None` if there is none.
-    pub fn encode(&self) -> Option<Image> {
+    /// One image over all the drawings, to follow `last`; `None` if there is none.
+    pub fn encode(&self, last: Option<&Image>) -> Option<Image> {
         let area =
             self.drawings.iter().map(|drawing| drawing.area).filter(|area| !area.is_empty()).reduce(Rect::union)?;
         let pixmap = pixels::paint(&self.drawings, area, self.cell, self.colours)?;
         let (width, height, mut rgba) = (pixmap.width(), pixmap.height(), pixmap.take());
-        // The terminal's own background shows there, which may be translucent, and which sixel's colours cannot match.
-        for pixel in rgba.as_chunks_mut::<4>().0.iter_mut().filter(|pixel| pixel[..3] == self.colours.paper) {
-            pixel[3] = 0;
+        let pixels = rgba.as_chunks_mut::<4>().0;
+        let inked: Vec<bool> = pixels.iter().map(|pixel| pixel[..3] != self.colours.paper).collect();
+        // Clearing each frame of a motion flickers in xterm, which cannot hold a frame back until it is whole.
+        let overlaid = last.filter(|last| {
+            self.is_moving
+                && self.protocol == Protocol::Sixel
+                && (last.protocol, last.area, last.inked.len()) == (self.protocol, area, inked.len())
+        });
+        // Elsewhere the terminal's own background shows. It may be translucent, and sixel's colours cannot quite match it.
+        for (place, pixel) in pixels.iter_mut().enumerate() {
+            pixel[3] = if inked[place] || overlaid.is_some_and(|last| last.inked[place]) { 255 } else { 0 };
+        }
+        for word in self.words.iter().filter(|&&word| overlaid.is_some() && area.contains(word)) {
+            let [left, top] = [(word.x - area.x, self.cell.width), (word.y - area.y, self.cell.height)]
+                .map(|(cells, each)| usize::from(cells) * usize::from(each));
+            for row in pixels.chunks_exact_mut(width as usize).skip(top).take(self.cell.height.into()) {
+                row[left..left + usize::from(self.cell.width)].fill([0; 4]);
+            }
         }
         let (columns, rows) = (area.width, area.height);
         let escape = match self.protocol {
@@ -98,7 +121,7 @@ impl Canvas {
                 escape
             }
         };
-        Some(Image { protocol: self.protocol, area, escape })
+        Some(Image { protocol: self.protocol, area, escape, is_overlay: overlaid.is_some(), inked })
     }
 }
 

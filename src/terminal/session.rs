@@ -15,7 +15,7 @@ use crossterm::event::Event as Input;
 use super::{
     effects::{Loader, Saver, picture, run_effect},
     encoder::Encoder,
-    graphics::{Canvas, Image},
+    graphics::{Canvas, Image, Protocol},
     guard::{self, Guard, Signal},
     input,
     message::Message,
@@ -151,7 +151,9 @@ impl Session {
         let theme = self.screen.theme.for_picture();
         let mut frame = Screen { theme, is_fine: true, ..self.screen }.draw(&self.explorer);
         let drawings = std::mem::take(&mut frame.drawings);
-        self.encoder.encode(frame, Canvas { protocol, cell, colours: theme.colours(), drawings });
+        let is_moving = self.explorer.workspace.playback.is_playing() && protocol == Protocol::Sixel;
+        let words = if is_moving { frame.cells_with_words() } else { Vec::new() };
+        self.encoder.encode(frame, Canvas { protocol, cell, colours: theme.colours(), drawings, words, is_moving });
         Ok(())
     }
 

@@ -180,9 +180,15 @@ fn in_pixels_the_band_has_each_owners_colour_over_its_share_of_the_ring() {
     driver.window.theme = Theme::new(Background::DARK, TermProfile::TrueColor, false);
     driver.window.is_fine = true;
     let (frame, cell) = (driver.window.draw(&driver.explorer), Size::new(10, 20));
-    let canvas =
-        Canvas { protocol: Protocol::Iterm2, cell, colours: driver.window.theme.colours(), drawings: frame.drawings };
-    let image = canvas.encode().unwrap();
+    let canvas = Canvas {
+        protocol: Protocol::Iterm2,
+        cell,
+        colours: driver.window.theme.colours(),
+        drawings: frame.drawings,
+        words: Vec::new(),
+        is_moving: false,
+    };
+    let image = canvas.encode(None).unwrap();
     assert!(Rect::new(0, 0, 120, 35).contains(Position::new(image.area.right(), image.area.bottom() - 1)));
     let png = base64::Engine::decode(
         &base64::engine::general_purpose::STANDARD,

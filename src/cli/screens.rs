@@ -52,6 +52,7 @@ impl ScreenArgs {
 /// An explorer at the step asked for, if the document is a lesson, and after the edits.
 pub(super) fn open(scene: &SceneArgs, document: &Document, setup: Setup, lab: &mut Lab) -> Result<Explorer> {
     let mut explorer = Explorer::new(document.clone(), scene.source()?, setup);
+    explorer.workspace.document.has_options = scene.has_options();
     let position = scene.position(document)?.or(document.lesson.as_ref().map(|lesson| lesson.start_of(0)));
     if let Some(position) = position {
         play_lesson_to(position, &mut explorer, lab)?;
@@ -88,7 +89,6 @@ pub fn explore(args: &ExploreArgs, lab: &mut Lab) -> Result {
     let mut explorer = open(scene, &document, setup, lab)?;
     screen.aim(&mut explorer)?;
     *lab = Lab::default();
-    explorer.workspace.document.has_options = scene.has_options();
     let (scene, keys) = (scene.clone(), document.scenario.keys.clone());
     let reload = move |source: &Source| scene.load(Some(source), Some(&keys));
     Ok(terminal::run(

@@ -12,7 +12,7 @@ use unicode_width::UnicodeWidthStr;
 use super::{
     blocks::{self, Fills},
     path::Path,
-    shape::{Ink, Mark, Pen, Shape},
+    shape::{Ink, Mark, Pen, Shape, Stretch},
     sheet::Drawing,
     spot::Spot,
 };
@@ -93,15 +93,25 @@ impl Grid<'_> {
             Shape::Line(path, pen, ink) => self.line(path, *pen, *ink),
             Shape::Dot(at, mark, ink) => match mark {
                 Mark::Speck | Mark::Dust => self.speck(*at, *ink, *mark == Mark::Speck),
-                Mark::Bead | Mark::Disc if ink.is_light => self.glyph(*at, '·', *ink),
+                Mark::Bead if ink.is_light => self.glyph(*at, '·', *ink),
+                Mark::Disc if ink.is_light => self.glyph(*at, '∙', *ink),
                 Mark::Bead => self.glyph(*at, '•', *ink),
                 Mark::Disc => self.glyph(*at, ink.letter.unwrap_or('●'), *ink),
                 Mark::Hollow => self.glyph(*at, '○', *ink),
                 Mark::Cross | Mark::SmallCross => self.glyph(*at, '×', *ink),
             },
-            Shape::Node(cell, tag, _) => self.clear_rim(*cell, tag.width() as u16),
-            Shape::Label(..) => {}
+            Shape::Node(cell, tag, _) if self.has_thick_band() => self.clear_rim(*cell, tag.width() as u16),
+            Shape::Node(..) | Shape::Label(..) => {}
         }
+    }
+
+    /// Whether a node would be no larger than the band, and so would not stand out from it.
+    fn has_thick_band(&self) -> bool {
+        let is_thick = |stretch: &Stretch| stretch.thickness >= 2.0;
+        self.drawing
+            .shapes
+            .iter()
+            .any(|shape| matches!(shape, Shape::Band(_, stretches) if stretches.iter().any(is_thick)))
     }
 
     /// Sets a node off from the band that it stands on.

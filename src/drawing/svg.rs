@@ -17,12 +17,20 @@ pub const CELL_WIDTH: u32 = 16;
 pub struct Piece {
     /// A higher one is in front.
     pub layer: u8,
+    /// The same within a layer.
+    pub rank: usize,
     pub attributes: String,
     pub data: String,
 }
 
 pub fn paint(drawing: &Drawing, colours: Colours) -> impl Iterator<Item = Piece> {
-    outlines(drawing, colours).into_iter().map(|(layer, outline, colour)| {
+    let mut fills = Vec::new();
+    outlines(drawing, colours).into_iter().map(move |(layer, outline, colour)| {
+        // Filled shapes cover each other, so their colours keep the order in which they were first used.
+        if matches!(outline, Outline::Fill(_)) && layer == 0 && !fills.contains(&colour) {
+            fills.push(colour);
+        }
+        let rank = fills.iter().position(|&fill| fill == colour && layer == 0).unwrap_or(0);
         let colour = hex(colour);
         let stroke = |width: f64| format!("fill=\"none\" stroke=\"{colour}\" stroke-width=\"{}\"", scaled(width));
         let (attributes, data) = match outline {
@@ -36,7 +44,7 @@ pub fn paint(drawing: &Drawing, colours: Colours) -> impl Iterator<Item = Piece>
             }
             Outline::Fill(path) => (format!("fill=\"{colour}\""), data(&path) + "z"),
         };
-        Piece { layer, attributes, data }
+        Piece { layer, rank, attributes, data }
     })
 }
 

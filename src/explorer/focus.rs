@@ -118,12 +118,12 @@ impl Focus {
         measurement.row_named(self.selected.as_ref()?.as_str())
     }
 
-    /// Zooms in or out by one level. The first level is centred on `looked_up`, or else on the selected node.
-    pub fn zoom_by_one(&mut self, closer: bool, measurement: &Measurement, looked_up: Option<Position>) {
+    /// Zooms in or out by one level. The first level is centred on `centre_on`, or else on the selected node.
+    pub fn zoom_by_one(&mut self, closer: bool, measurement: &Measurement, centre_on: Option<Position>) {
         let space = measurement.layout.space();
         let zoom = self.zoom.unwrap_or_else(|| {
             let home = self.selected_row(measurement).and_then(|row| measurement.home(row));
-            Zoom { centre: looked_up.map(|position| space.turn(position)).or(home).unwrap_or(0.0), level: 0 }
+            Zoom { centre: centre_on.map(|position| space.turn(position)).or(home).unwrap_or(0.0), level: 0 }
         });
         // Past this, a stretch would hold next to nothing.
         let things = (measurement.keys + measurement.layout.table_size() as u64) as f64;

@@ -115,7 +115,7 @@ pub const TABLE: &[Binding] = {
         Scene "Esc" "close" "close a lookup or the zoom", |it| it.can_close, [Esc => Close];
         Scene "a" "add" "add a node", ALWAYS, [Char('a') => Do(QuickEdit::Add)];
         Scene "d" "remove" "remove the selected node", HAS_NODES, [Char('d') => Do(QuickEdit::Remove), Delete => Do(QuickEdit::Remove)];
-        Scene "+ -" "weight" "raise or lower the node's weight", |it| it.has_nodes && (it.spec.weights != Weights::Ignored || it.spec.heeds_pins),
+        Scene "+ -" "weight" "raise or lower its weight", |it| it.has_nodes && (it.spec.weights != Weights::Ignored || it.spec.heeds_pins),
             [Char('+') => Do(Weight { up: true }), Char('=') => Do(Weight { up: true }), Char('-') => Do(Weight { up: false })];
         Scene "Tab" "view" "the next view", ALWAYS, [Tab => See(CycleView(1)), BackTab => See(CycleView(-1))];
         Scene "f" "fail" "fail or recover the node", HAS_NODES, [Char('f') => Do(QuickEdit::Fail)];
@@ -129,7 +129,7 @@ pub const TABLE: &[Binding] = {
         Scene "t" "tour" "take the tour", |it| !it.is_in_lesson && !it.has_edits, [Char('t') => Action::Tour];
         Scene "o" "open" "open a preset, lesson or file", ALWAYS, [Char('o') => Action::Pick];
         Scene "r" "replay" "replay the last move slowly", HAS_EDITS, [Char('r') => See(Replay)];
-        Scene ". ," "step" "step through the motion, or back", |it| it.view == View::Explore,
+        Scene ". ," "step" "step the motion on, or back", |it| it.view == View::Explore,
             [Char('.') => See(Step { forward: true }), Char(',') => See(Step { forward: false })];
         Scene "↑↓" "select" "select a node (j, k, mouse)", HAS_NODES,
             [Up => Move(-1), Down => Move(1), Char('k') => Move(-1), Char('j') => Move(1), Home => Move(-FAR), End => Move(FAR),

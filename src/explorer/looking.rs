@@ -60,7 +60,12 @@ pub fn zoom(closer: bool, workspace: &mut Workspace) {
     let Workspace { focus, figures, .. } = workspace;
     let Some(measurement) = figures.measurement() else { return };
     let lookup = focus.query.as_ref().and_then(|query| figures.lookup(query)?.ok());
-    focus.zoom_by_one(closer, measurement, lookup.map(|lookup| lookup.position));
+    let moved = figures
+        .measured
+        .as_ref()
+        .and_then(|measured| measured.outcome.moved_sample().next())
+        .filter(|_| focus.highlights_moves);
+    focus.zoom_by_one(closer, measurement, lookup.map(|lookup| lookup.position).or(moved.map(|key| key.position)));
 }
 
 fn replay(workspace: &mut Workspace) {

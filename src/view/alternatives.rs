@@ -81,9 +81,12 @@ pub fn panel(
     let measurements = || outcomes.iter().filter_map(|known| known.outcome()).map(|outcome| &outcome.measurement);
     let has_edit = sequence.replayable().next().is_some();
     let share = has_edit.then(|| Share::for_all(measurements().filter_map(|it| it.movement.as_ref())));
-    // Otherwise the luck of a few keys would rank the strategies.
+    // Otherwise the luck of a few keys would rank the strategies. Where the loads do not say so, it repeats their figure.
     let is_endless = measurements().all(|it| it.counts_copies(metric) && it.endless_peak().is_some())
-        && measurements().any(|it| matches!(it.key_luck(), Some(KeyLuck::FewKeys { .. })));
+        && measurements().any(|it| {
+            it.scenario().strategy == history.scenario().strategy
+                && matches!(it.key_luck(), Some(KeyLuck::FewKeys { .. }))
+        });
     let peak_of = |it: &Measurement| if is_endless { it.endless_peak() } else { it.peak(metric) };
     let highest_peak = measurements().filter_map(peak_of).fold(1.0, f64::max) * 1.001;
     let bar_width = usize::from(width) - name_width - PEAK_WIDTH - if has_edit { SHARE_WIDTH } else { 0 };

@@ -35,6 +35,8 @@ pub struct Caption<'a> {
     pub notice: Option<&'a Notice>,
     pub lesson: Option<&'a LessonProgress>,
     pub has_left_lesson: bool,
+    /// Whether the scene is as its author left it, so that their words on it hold.
+    pub is_as_authored: bool,
     pub scenario: &'a Scenario,
     pub figures: &'a Figures,
     pub is_stale: bool,
@@ -187,7 +189,7 @@ impl Writer<'_> {
         }
         let about = &measured.sequence.start.about;
         match (measured.sequence.edits.last(), outcome.summary.suggested_strategy()) {
-            (None, _) if !about.is_empty() && caption.lesson.is_none() => {
+            (None, _) if caption.is_as_authored && !about.is_empty() && caption.lesson.is_none() => {
                 self.authored(&printable(about), Style::new());
             }
             (Some(last), _) if let Some(cascade) = &last.cascade => {

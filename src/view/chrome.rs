@@ -59,6 +59,14 @@ impl Header {
         let views: Vec<Tab> = View::ALL.iter().map(view).collect();
 
         let width = |tabs: &[Tab]| tabs.iter().map(|tab| tab.text().len() as u16).sum::<u16>();
+        if width(&strategies) + width(&views) > area.width + if is_other { 0 } else { 2 } {
+            strategies.iter_mut().filter(|tab| !tab.is_active && tab.action != Action::ListStrategies).for_each(
+                |tab| {
+                    tab.label.clear();
+                    tab.key.pop();
+                },
+            );
+        }
         if width(&strategies) + width(&views) > area.width + 2 {
             strategies.retain(|tab| tab.is_active || tab.action == Action::ListStrategies);
         }

@@ -107,7 +107,11 @@ impl Compare<'_> {
             Constraint::Length(u16::from(area.height > 16)),
         ])
         .areas(area);
-        self.draw_key(painter, grid.labels(rings), grid.labels(bars), &names, scale);
+        let moved = measurements().filter_map(|it| {
+            Some((it.scenario().strategy, it.movement.as_ref().filter(|it| !it.involves_failure)?.moved))
+        });
+        self.draw_key(painter, grid.labels(rings), wording::scorecard::widest_gap(&moved.collect::<Vec<_>>()));
+        self.draw_names(painter, grid.labels(bars), &names, scale);
         for (place, (&strategy, known)) in strategies.iter().zip(known).enumerate().take(grid.count) {
             let [whole, title, ring, bars] = [area, title, rings, bars].map(|part| grid.column(place, part));
             painter.targets.push((whole, Target::Action(Action::QuickEdit(QuickEdit::Strategy(strategy)))));
@@ -142,8 +146,8 @@ impl Compare<'_> {
         }
     }
 
-    /// What the rings and the bars mean, to their left.
-    fn draw_key(&self, painter: &mut Painter, rings: Rect, bars: Rect, names: &[&Name], scale: Scale) {
+    /// What the rings mean, and what they come to.
+    fn draw_key(&self, painter: &mut Painter, rings: Rect, conclusion: Option<String>) {
         let palette = painter.palette;
         let has_edit = self.history.sequence_to_compare().replayable().next().is_some();
         let words = if has_edit {
@@ -151,9 +155,17 @@ impl Compare<'_> {
         } else {
             "Keys by their hash, in their node's colour."
         };
-        let lines = text::wrap(words, rings.width.min(22));
-        let top = rings.height.saturating_sub(lines.len() as u16) / 2;
-        painter.lines(text::split_top(rings, top).1, lines.into_iter().map(|line| palette.muted(line).into()));
+        let wrapped = |words: &str, style: Style| {
+            text::wrap(words, rings.width.min(26)).into_iter().map(move |line| Line::styled(line, style))
+        };
+        let mut lines: Vec<Line> = wrapped(words, palette.theme.muted()).collect();
+        lines.extend(conclusion.into_iter().flat_map(|words| wrapped(&words, BOLD)));
+        painter.lines(text::split_top(rings, rings.height.saturating_sub(lines.len() as u16) / 2).1, lines);
+    }
+
+    /// What the bars stand for.
+    fn draw_names(&self, painter: &mut Painter, bars: Rect, names: &[&Name], scale: Scale) {
+        let palette = painter.palette;
         if names.is_empty() {
             let words = format!("{} ÷ fair share, up to {}", wording::noun(scale.metric), times(Some(scale.fullness)));
             return painter

@@ -70,7 +70,7 @@ impl Flows<'_> {
             };
             return painter.line(inside, inside.height / 2, Line::from(painter.palette.muted(why)).centered());
         };
-        if ribbons::are_untangled(&movement.flows, painter.palette.is_fine, inside) {
+        if ribbons::are_untangled(measurement, &movement.flows, painter.palette.is_fine, inside) {
             ribbons::draw(measurement, &movement.flows, painter, inside);
         } else {
             matrix::draw(painter, inside, measurement, movement);

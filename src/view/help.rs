@@ -32,8 +32,8 @@ const GLYPHS: [(&str, &str); 14] = [
     ("◆ ◇", "zoomed: first and other points"),
     ("█ ░", "bright moved, dim stayed"),
     ("│", "on a bar: the fair share"),
-    ("┃", "on a bar: cap or breaking point"),
-    ("░", "on a bar, or dim: the load before"),
+    ("┃", "on a bar: cap, breaking point"),
+    ("░", "on a bar: the load before"),
     ("›", "the selected node"),
 ];
 
@@ -89,12 +89,13 @@ fn help_lines(width: u16) -> Vec<HelpLine> {
 /// Returns how far it can scroll.
 pub fn draw(painter: &mut Painter, area: Rect, scroll: usize) -> usize {
     let lines = help_lines(area.width);
-    let scroll_limit = lines.len().saturating_sub(area.height.into());
+    let rows = area.height.saturating_sub(1);
+    let scroll_limit = lines.len().saturating_sub(rows.into());
     let scroll = scroll.min(scroll_limit);
-    let more = if scroll + usize::from(area.height) + 1 < lines.len() { "↓ more" } else { "" };
-    for (line, row) in lines.iter().skip(scroll).zip(0..area.height) {
+    let more = if scroll + usize::from(rows) + 1 < lines.len() { "↓ more" } else { "" };
+    for (line, row) in lines.iter().skip(scroll).zip(0..rows) {
         match line {
-            HelpLine::Heading(title) => _ = painter.heading(text::row_of(area, row), title, &[more.into()]),
+            HelpLine::Heading(title) => _ = painter.heading(text::row_of(area, row), title, &[]),
             HelpLine::Entries(entries, term_width) => {
                 let column = HELP_COLUMN * term_width.div_ceil(HELP_COLUMN / 2);
                 let entry = |(term, meaning): &(String, &str)| {
@@ -107,5 +108,6 @@ pub fn draw(painter: &mut Painter, area: Rect, scroll: usize) -> usize {
             }
         }
     }
+    painter.line(area, area.height.saturating_sub(1), Line::from(painter.palette.muted(more)).right_aligned());
     scroll_limit
 }

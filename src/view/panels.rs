@@ -1,5 +1,7 @@
 //! The short lists under the bars: a lookup's steps, movement, spills and hot keys.
 
+use std::collections::BTreeMap;
+
 use ratatui::{
     layout::Rect,
     style::Style,
@@ -90,7 +92,50 @@ pub fn lookup(
 pub fn movement(measurement: &Measurement, palette: Palette, width: u16) -> Option<Panel> {
     let movement = measurement.movement.as_ref().filter(|movement| movement.moved > 0)?;
     let notes = text::ever_shorter(&wording::movement::brief(measurement, movement));
-    Some(flow_list(wording::movement::flows_title(movement), notes, &movement.flows, measurement, palette, width))
+    let title = wording::movement::flows_title(movement);
+    Some(
+        by_giver(title, &notes, &movement.flows, measurement, palette, width)
+            .unwrap_or_else(|| flow_list(title, notes, &movement.flows, measurement, palette, width)),
+    )
+}
+
+/// Where a few nodes each give to several, a row for each giver says more than the largest of many like flows.
+fn by_giver(
+    title: &str,
+    notes: &[String],
+    flows: &[Flow],
+    measurement: &Measurement,
+    palette: Palette,
+    width: u16,
+) -> Option<Panel> {
+    let mut givers: BTreeMap<Option<RowIndex>, (u64, u64)> = BTreeMap::new();
+    for flow in flows.iter().filter(|_| flows.len() > MOST_FLOWS) {
+        let (copies, takers) = givers.entry(flow.from()).or_default();
+        (*copies, *takers) = (*copies + flow.copies(), *takers + 1);
+    }
+    let largest =
+        givers.values().map(|(copies, _)| *copies).max().filter(|_| (2..=MOST_FLOWS).contains(&givers.len()))?;
+    let name_width =
+        text::widest(givers.keys().map(|&giver| wording::giver(measurement, giver))).min(usize::from(width) / 3);
+    let ends = |(copies, takers): (u64, u64)| format!(" {} → {}", grouped(copies), counted(takers, "node"));
+    let end_width = text::widest(givers.values().copied().map(ends));
+    let line = |(giver, given): (Option<RowIndex>, (u64, u64))| {
+        let bar = Bar::of(part(given.0, largest)).spans(
+            usize::from(width).saturating_sub(name_width + end_width + 1),
+            palette.row_hue(measurement, giver),
+            palette.theme,
+        );
+        Line::from(
+            [
+                vec![palette.giver_name(measurement, giver, name_width), " ".into()],
+                bar,
+                vec![pad_left(&ends(given), end_width).into()],
+            ]
+            .concat(),
+        )
+    };
+    let panel = Panel::new(title, notes.into(), givers.into_iter().map(line).collect());
+    Some(Panel { least: panel.least.min(5), ..panel })
 }
 
 pub fn spills(outcome: &Outcome, palette: Palette, width: u16) -> Option<Panel> {
@@ -142,7 +187,7 @@ fn flow_list(
         Line::from([ends, bar, vec![pad_left(&grouped(flow.copies()), count_width).into()]].concat())
     };
     let panel = Panel::new(title, notes, listed.iter().map(line).collect());
-    Panel { least: panel.least.min(2), total: flows.len(), ..panel }
+    Panel { least: if flows.len() <= 5 { panel.least } else { 3 }, total: flows.len(), ..panel }
 }
 
 pub fn hot_keys(outcome: &Outcome, palette: Palette, width: u16) -> Option<Panel> {

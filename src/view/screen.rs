@@ -109,6 +109,7 @@ fn draw_view(workspace: &Workspace, overlay: Option<&Overlay>, painter: &mut Pai
         notice: notice.as_ref(),
         lesson: document.lesson.as_ref(),
         has_left_lesson: document.has_left_lesson(),
+        is_as_authored: !document.has_options || document.is_users_own(),
         scenario: history.scenario(),
         figures,
         is_stale: workspace.is_stale(),

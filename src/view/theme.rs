@@ -171,6 +171,11 @@ impl Theme {
         self.faded(self.background.foreground(), self.background.choose(0.28, 0.28, 0.52))
     }
 
+    /// For large shapes in the background of a picture.
+    pub fn shadow(&self) -> Style {
+        self.faded(self.background.foreground(), 0.09)
+    }
+
     /// Lost keys, refusals, caps.
     pub fn alarm(&self) -> Style {
         self.colour(rgb(self.background.choose(0xff_7b72, 0xc0_1c28, 0xf5_544c)), Color::Red)

@@ -90,3 +90,10 @@ pub fn findings_by_strategy(texts: &[(Strategy, Vec<String>)]) -> Vec<String> {
     };
     grouped.into_iter().map(line).collect()
 }
+
+/// The widest gap in what the strategies moved, if it is wide enough to be no matter of chance.
+pub fn widest_gap(moved: &[(Strategy, u64)]) -> Option<String> {
+    let ((most, high), (least, low)) = (moved.iter().max_by_key(|it| it.1)?, moved.iter().min_by_key(|it| it.1)?);
+    (*low > 0 && *high >= 2 * low)
+        .then(|| format!("{most} moves {:.1} times as much as {least}.", *high as f64 / *low as f64))
+}

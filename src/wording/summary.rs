@@ -91,6 +91,12 @@ fn describe_failure(takers: &[RowIndex], measurement: &Measurement, movement: &M
     let what = match (movement.transferred, movement.lost) {
         (0, 0) => "took over, and needed no new copies".into(),
         (0, _) => "took over the requests, but none of the lost data".into(),
+        (transferred, 1..) if !measurement.has_copies() => {
+            format!(
+                "took over the requests, but none of the lost data. Another {} moved between live nodes",
+                copies(measurement, transferred)
+            )
+        }
         (transferred, _) => {
             format!("took over, and received {} from the nodes that are left", copies(measurement, transferred))
         }

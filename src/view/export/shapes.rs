@@ -64,6 +64,7 @@ impl Pen<'_> {
             '┃' => self.rectangle(5, 0, 6, HEIGHT),
             '┊' => [4, 20].into_iter().for_each(|top| self.rectangle(7, top, 2, 8)),
             '╵' => self.rectangle(7, 0, 2, 16),
+            '∙' => self.disc(8, 16, 3, false),
             '•' => self.disc(8, 16, 4, false),
             '●' => self.disc(8, 16, 7, false),
             '○' | '◉' => {

@@ -74,6 +74,7 @@ fn pieces(frame: &Buffer, theme: &Theme) -> Vec<Piece> {
             let edges = if layer < 2 { " shape-rendering=\"crispEdges\"" } else { "" };
             pieces.extend(is_shape.then(|| Piece {
                 layer: CELL_LAYER + layer,
+                rank: 0,
                 attributes: format!("fill=\"{}\"{edges}", hex(colour)),
                 data,
             }));
@@ -105,6 +106,7 @@ fn pieces(frame: &Buffer, theme: &Theme) -> Vec<Piece> {
     }
     pieces.extend(runs.iter().map(|run| Piece {
         layer: CELL_LAYER + 3,
+        rank: 0,
         attributes: String::new(),
         data: text_element(run),
     }));

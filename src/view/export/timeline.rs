@@ -11,8 +11,8 @@ use crate::drawing::svg::Piece;
 /// What stands in one frame, and for how many seconds. A piece without attributes is a whole element.
 pub type Still = (BTreeSet<Piece>, f64);
 
-/// The pieces of one layer that show for the same frames, by their attributes.
-type Groups<'a> = BTreeMap<(u8, usize, usize), BTreeMap<&'a str, String>>;
+/// The pieces of one layer and rank that show for the same frames, by their attributes.
+type Groups<'a> = BTreeMap<((u8, usize), usize, usize), BTreeMap<&'a str, String>>;
 
 pub fn elements(stills: &[Still]) -> String {
     let mut groups = Groups::new();
@@ -20,7 +20,7 @@ pub fn elements(stills: &[Still]) -> String {
         for piece in pieces.iter().filter(|piece| first == 0 || !stills[first - 1].0.contains(piece)) {
             let end = first + stills[first..].iter().take_while(|(later, _)| later.contains(piece)).count();
             groups
-                .entry((piece.layer, first, end))
+                .entry(((piece.layer, piece.rank), first, end))
                 .or_default()
                 .entry(&piece.attributes)
                 .or_default()

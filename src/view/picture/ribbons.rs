@@ -1,4 +1,4 @@
-//! Flows as ribbons from the givers on the left to the takers on the right, each as thick as it is large.
+//! Flows as ribbons, from each node before the change on the left to each node after it on the right.
 
 use std::collections::BTreeMap;
 
@@ -10,82 +10,148 @@ use ratatui::{
 use crate::{
     analysis::{Flow, Measurement, Presence, RowIndex},
     drawing::{Drawing, Path, Spot},
-    view::{painter::Painter, text, theme::BOLD},
+    view::{
+        painter::{Painter, Palette},
+        text,
+        theme::BOLD,
+    },
     wording::{self, numbers::grouped},
 };
+
+/// More ribbons than this cannot be followed by eye.
+const MOST_RIBBONS: usize = 30;
+/// With no more than this, each carries its count.
+const MOST_COUNTED: usize = 8;
+/// The part of the height that the nodes fill; the rest keeps them apart.
+const FILLED: f64 = 0.85;
 
 /// A node, or `None` for new copies and unplaced keys.
 type End = Option<RowIndex>;
 
-fn totals(flows: &[Flow], end: fn(Flow) -> End) -> BTreeMap<End, u64> {
-    let mut totals = BTreeMap::new();
-    for &flow in flows {
-        *totals.entry(end(flow)).or_default() += flow.copies();
-    }
-    totals
+/// The nodes of one side, before the change or after it.
+struct Side {
+    is_before: bool,
+    loads: BTreeMap<End, u64>,
 }
 
-/// Whether they can be followed by eye. In cells, only ribbons that never cross can.
-pub fn are_untangled(flows: &[Flow], is_fine: bool, area: Rect) -> bool {
-    if flows.len() > 30 {
-        return false;
-    }
-    let [givers, takers] = [Flow::from, Flow::to].map(|end| totals(flows, end).len());
-    2 * givers.max(takers) <= area.height.into() && (is_fine || givers.min(takers) == 1)
+/// In cells, only ribbons that never cross can be followed.
+pub fn are_untangled(measurement: &Measurement, flows: &[Flow], is_fine: bool, area: Rect) -> bool {
+    let shares_an_end =
+        [Flow::from, Flow::to].into_iter().any(|end| flows.iter().all(|&flow| end(flow) == end(flows[0])));
+    flows.len() <= MOST_RIBBONS && 2 * measurement.rows.len() + 3 <= area.height.into() && (is_fine || shares_an_end)
 }
 
 pub fn draw(measurement: &Measurement, flows: &[Flow], painter: &mut Painter, area: Rect) {
     let (palette, mut drawing) = (painter.palette, Drawing::new(area));
-    let sides = [Flow::from, Flow::to].map(|end| totals(flows, end));
-    // A row between two nodes keeps their names apart, however thin their ribbons are.
-    let (height, most_nodes) = (2.0 * f64::from(area.height) - 2.0, sides[0].len().max(sides[1].len()));
-    let scale = (height - 2.0 * (most_nodes - 1) as f64) * 0.65 / sides[0].values().sum::<u64>().max(1) as f64;
-    let name = |side: usize, end: End| {
-        let name = if side == 0 { wording::giver(measurement, end) } else { wording::holder(measurement, end) };
-        palette.shorten(&name, usize::from(area.width) / 5)
-    };
-    let margins = [0, 1].map(|side| {
-        text::widest(sides[side].iter().map(|(&end, &total)| format!("{} {} ", name(side, end), grouped(total))))
-    });
-    let edges = [f64::from(area.x) + margins[0] as f64 + 1.0, f64::from(area.right()) - margins[1] as f64 - 1.0];
-    let mut tops = [0, 1].map(|side| {
-        let filled = sides[side].values().sum::<u64>() as f64 * scale;
-        let gap = if sides[side].len() > 1 { (height - filled) / (sides[side].len() - 1) as f64 } else { 0.0 };
-        let mut y = 2.0 * f64::from(area.y) + 1.0 + if gap > 0.0 { 0.0 } else { (height - filled) / 2.0 };
+    let sides = [true, false].map(|is_before| Side::of(measurement, flows, is_before));
+    let most_nodes = sides.iter().map(|side| side.loads.len()).max().unwrap_or(1);
+    let most_copies = sides.iter().map(Side::total).max().unwrap_or(0).max(1);
+    // A row between two nodes keeps their names apart, however little they hold.
+    let scale = (height(area) - 2.0 * (most_nodes - 1) as f64) * FILLED / most_copies as f64;
+    let [(left, mut starts), (right, mut ends)] =
+        sides.map(|side| side.draw(measurement, palette, scale, &mut drawing));
+
+    let mut ribbons: Vec<(End, End, u64)> = flows.iter().map(|flow| (flow.from(), flow.to(), flow.copies())).collect();
+    ribbons.sort_unstable();
+    let arrived = |row| flows.iter().filter(|flow| flow.to() == Some(row)).map(|flow| flow.copies()).sum();
+    let stayed = measurement
+        .rows
+        .indices()
+        .map(|row| (Some(row), Some(row), measurement.rows[row].now.copies.saturating_sub(arrived(row))));
+    for (from, to, copies) in stayed.filter(|(.., copies)| *copies > 0).chain(ribbons) {
+        let thickness = copies as f64 * scale;
+        let [start, end] = [(left, &mut starts, from), (right, &mut ends, to)].map(|(x, tops, node)| {
+            let top = tops.entry(node).or_default();
+            *top += thickness;
+            Spot::new(x, *top - thickness)
+        });
+        let (bend, down) = (Spot::new((end.x - start.x) / 2.0, 0.0), Spot::new(0.0, thickness.max(0.25)));
+        let outline = Path::from(start).curve_to(start + bend, end - bend, end).line_to(end + down).curve_to(
+            end + down - bend,
+            start + down + bend,
+            start + down,
+        );
+        if from == to {
+            // Among cells, what stayed would bury what moved.
+            if palette.is_fine {
+                drawing.fill(outline, palette.theme.shadow());
+            }
+            continue;
+        }
+        // A failed node sends no data, so its ribbons are pale.
+        let is_down = from.is_some_and(|giver| measurement.rows[giver].presence == Presence::Down);
+        drawing.fill(outline, palette.ink(measurement, from.or(to), !is_down));
+        if flows.len() <= MOST_COUNTED {
+            let has_one_giver = flows.len() > 1 && flows.iter().all(|flow| flow.from() == from);
+            let at = if has_one_giver { end - Spot::new(4.0, 0.0) } else { start + Spot::new(4.0, 0.0) };
+            drawing.write_near(at + Spot::new(0.0, -1.0), 2.0, Span::styled(grouped(copies), BOLD));
+        }
+    }
+    painter.show(drawing);
+}
+
+/// What the nodes have, under the row of headings.
+fn height(area: Rect) -> f64 {
+    2.0 * f64::from(area.height) - 5.0
+}
+
+impl Side {
+    fn of(measurement: &Measurement, flows: &[Flow], is_before: bool) -> Self {
+        let load = |row: RowIndex| if is_before { measurement.rows[row].before } else { measurement.rows[row].now };
+        let nowhere = flows.iter().filter(|flow| if is_before { flow.from() } else { flow.to() }.is_none());
+        let loads = measurement
+            .rows
+            .indices()
+            .map(|row| (Some(row), load(row).copies))
+            .chain([(None, nowhere.map(|flow| flow.copies()).sum())]);
+        Self { is_before, loads: loads.filter(|(_, copies)| *copies > 0).collect() }
+    }
+
+    fn total(&self) -> u64 {
+        self.loads.values().sum()
+    }
+
+    /// Gives the edge at which the ribbons meet it, and the top of each node.
+    fn draw(
+        &self,
+        measurement: &Measurement,
+        palette: Palette,
+        scale: f64,
+        drawing: &mut Drawing,
+    ) -> (f64, BTreeMap<End, f64>) {
+        let area = drawing.area;
+        let label = |end: End, copies: u64| {
+            let name =
+                if self.is_before { wording::giver(measurement, end) } else { wording::holder(measurement, end) };
+            let name = Span::styled(
+                palette.shorten(&name, usize::from(area.width) / 5),
+                palette.ink(measurement, end, true).style,
+            );
+            Line::from(vec![name, palette.muted(format!(" {}", grouped(copies)))])
+        };
+        let margin =
+            text::widest(self.loads.iter().map(|(&end, &copies)| label(end, copies).to_string())).max(6) as f64 + 1.0;
+        let (outer, inwards) =
+            if self.is_before { (f64::from(area.x) + margin, 1.0) } else { (f64::from(area.right()) - margin, -1.0) };
+        let write = |y: f64, words: Line<'static>, drawing: &mut Drawing| {
+            let x = if self.is_before { outer - 1.0 - words.width() as f64 } else { outer + 1.0 };
+            drawing.write(Spot::new(x, y).cell(), words);
+        };
+        let mut y = 2.0 * f64::from(area.y);
+        write(y, palette.muted(if self.is_before { "before" } else { "after" }).into(), drawing);
+        let gap = (height(area) - self.total() as f64 * scale) / self.loads.len().saturating_sub(1).max(1) as f64;
+        y += 3.0;
         let mut tops = BTreeMap::new();
-        for (&end, &total) in &sides[side] {
-            let (ink, bottom) = (palette.ink(measurement, end, true), y + total as f64 * scale);
-            let outer = edges[side] + if side == 0 { -1.0 } else { 1.0 };
-            drawing.fill(Path::rectangle(Spot::new(edges[side], y), Spot::new(outer, bottom.max(y + 0.25))), ink);
-            let words = Line::from(vec![
-                Span::styled(name(side, end), ink.style),
-                Span::styled(format!(" {}", grouped(total)), BOLD),
-            ]);
-            let x = if side == 0 { outer - 1.0 - words.width() as f64 } else { outer + 1.0 };
-            drawing.write(Spot::new(x, f64::midpoint(y, bottom)).cell(), words);
+        for (&end, &copies) in &self.loads {
+            let bottom = y + copies as f64 * scale;
+            drawing.fill(
+                Path::rectangle(Spot::new(outer, y), Spot::new(outer + inwards, bottom.max(y + 0.25))),
+                palette.ink(measurement, end, true),
+            );
+            write(f64::midpoint(y, bottom), label(end, copies), drawing);
             tops.insert(end, y);
             y = bottom + gap;
         }
-        tops
-    });
-    let mut flows = flows.to_vec();
-    flows.sort_by_key(|flow| (flow.from(), flow.to()));
-    for flow in flows {
-        let thickness = Spot::new(0.0, flow.copies() as f64 * scale);
-        let [start, end] = [(0, flow.from(), 1.0), (1, flow.to(), -1.0)].map(|(side, node, inwards)| {
-            let top = tops[side].entry(node).or_default();
-            *top += thickness.y;
-            Spot::new(edges[side] + inwards * if palette.is_fine { 0.3 } else { 1.0 }, *top - thickness.y)
-        });
-        let bend = Spot::new((end.x - start.x) / 2.0, 0.0);
-        let outline = Path::from(start).curve_to(start + bend, end - bend, end).line_to(end + thickness).curve_to(
-            end + thickness - bend,
-            start + thickness + bend,
-            start + thickness,
-        );
-        // A failed node sends no data, so its ribbons are pale.
-        let is_down = flow.from().is_some_and(|giver| measurement.rows[giver].presence == Presence::Down);
-        drawing.fill(outline, palette.ink(measurement, flow.from().or(flow.to()), !is_down));
+        (outer + inwards * if palette.is_fine { 1.3 } else { 2.0 }, tops)
     }
-    painter.show(drawing);
 }

@@ -13,16 +13,25 @@ use crate::{
 /// `lines` go in the middle, as far as they fit.
 pub fn draw(outcome: &Outcome, lines: Vec<Line<'static>>, painter: &mut Painter, area: Rect) {
     let (palette, measurement) = (painter.palette, &outcome.measurement);
-    let (mut drawing, outer) = (Drawing::new(area), Circle::within(area, 0.0, 0.0).grown(0.6));
+    let (mut drawing, outer) = (Drawing::new(area), Circle::within(area, 0.0, 0.0).grown(0.4));
     let depth = outer.radius * 0.3;
     let first_row = outer.centre.y + 1.0 - lines.len() as f64;
     for (line, row) in lines.into_iter().zip(0..) {
         drawing.write_centred(Spot::new(outer.centre.x, first_row + 2.0 * f64::from(row)), line);
     }
     let are_few = outcome.sample.len() <= MOST_NAMED_KEYS;
-    let edges = if are_few { vec![-depth / 2.0] } else { vec![0.0, -depth] };
+    let edges = match () {
+        () if are_few => vec![-depth / 2.0],
+        () if palette.is_fine => vec![0.0, -depth],
+        // Among cells, a second outline would outshine the keys.
+        () => vec![0.0],
+    };
     for edge in edges {
-        drawing.line(outer.grown(edge).arc(0.0, 1.0), Pen::THIN, palette.theme.faint());
+        drawing.line(
+            outer.grown(edge).arc(0.0, 1.0),
+            if palette.is_fine || are_few { Pen::THIN } else { Pen::THIN.dashed() },
+            palette.theme.faint(),
+        );
     }
     let most = outer.length() * depth * 4.0;
     let mut keys: Vec<_> =

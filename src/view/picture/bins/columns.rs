@@ -78,14 +78,15 @@ impl Columns {
             })
             || self.pitch >= 9.0;
         for row in subject.selected.into_iter().chain(subject.order.iter().copied().filter(|_| is_roomy)) {
-            let (left, (tag, ink)) = (self.left(row), subject.badge(row));
+            let (left, (_, ink)) = (self.left(row), subject.badge(row));
             let floor = Path::rectangle(
                 Spot::new(left, y),
                 Spot::new(left + self.width().max(0.5), y + if subject.is_fine() { 0.3 } else { 0.75 }),
             );
             drawing.fill(floor, Ink { letter: ink.letter.map(|_| '-'), ..ink });
             let name = subject.name(row, if is_roomy { self.width() as usize } else { 20 });
-            let name = if has_names || !is_roomy { name } else { Span::styled(tag, name.style) };
+            let name =
+                if has_names || !is_roomy { name } else { Span::styled(subject.tag(row).to_owned(), name.style) };
             drawing.write_centred(Spot::new(self.centre(row), y + 3.0), name);
             let cells = Rect::new(left as u16, self.area.y, self.pitch as u16, self.area.height + 2);
             targets.push((cells, Target::Node(rows[row].name.clone())));

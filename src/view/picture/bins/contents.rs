@@ -83,7 +83,10 @@ pub fn draw(subject: &Subject, columns: &Columns, legend: Rect, drawing: &mut Dr
     if has_loss && !subject.measurement().has_copies() && columns.pitch >= 2.0 {
         parts.push("× lost, ○ served without its data".into());
     } else if subject.shows_change() {
-        parts.push("bright: arrived".into());
+        parts.push(
+            if subject.palette.theme.can_dim() || columns.pitch < 2.0 { "bright: arrived" } else { "large: arrived" }
+                .into(),
+        );
         if columns.pitch >= 2.0 {
             parts.push("coloured by giver".into());
         }
@@ -228,8 +231,13 @@ fn draw_items(
             }
             (_, Some(to)) if flown >= 1.0 => {
                 // A failed node sends nothing: its copies are made again from the others.
-                let is_remade = item.moves() && giver.is_some_and(|giver| subject.is_down(giver)) && holders.is_none();
-                put(item, spot(to), Mark::Disc, if is_remade { subject.ink(taker, true) } else { ink });
+                let is_remade = item.moves() && giver.is_some_and(|giver| subject.is_down(giver));
+                put(
+                    item,
+                    spot(to),
+                    Mark::Disc,
+                    if is_remade && holders.is_none() { subject.ink(taker, true) } else { ink },
+                );
                 if let Some(from) = item.from.filter(|_| is_remade) {
                     put(item, spot(from), Mark::Disc, subject.palette.grey());
                 }

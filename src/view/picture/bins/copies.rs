@@ -14,7 +14,7 @@ use crate::{
 };
 
 /// The width that a visit takes, with its words.
-const ROOM_FOR_A_VISIT: u16 = 9;
+const ROOM_FOR_A_VISIT: u16 = 10;
 
 impl WorkedKey<'_> {
     pub(super) fn draw_copies(&self, drawing: &mut Drawing) {
@@ -56,6 +56,12 @@ impl WorkedKey<'_> {
             let why = match visit {
                 Visit::Copy(copy) => {
                     drawing.write_centred(at - gap, Span::styled(format!("copy {copy}"), BOLD));
+                    // A node whose zone has a copy is passed at first, and comes in only when no other zone is left.
+                    let is_late =
+                        visits[place..].iter().any(|(_, later)| matches!(later, Visit::Copy(other) if *other < copy));
+                    if is_late && pitch >= 10.0 {
+                        drawing.write_centred(at - gap - Spot::new(0.0, 2.0), subject.palette.muted("2nd lap"));
+                    }
                     let (start, end) = (at + Spot::new(0.0, 2.2), self.mouth(row));
                     let level = f64::midpoint(start.y, self.columns.top());
                     drawing.line(
@@ -67,7 +73,7 @@ impl WorkedKey<'_> {
                 }
                 Visit::NodeIsDown => ["is down", "down"],
                 Visit::NodeHasOne => ["has one", "has one"],
-                Visit::ZoneHasOne => ["zone has one", "its zone"],
+                Visit::ZoneHasOne => ["zone has one", "same zone"],
                 Visit::Skipped => ["", ""],
             };
             drawing.write_centred(at - gap, subject.palette.muted("skipped"));

@@ -39,7 +39,8 @@ pub fn draw(subject: &Subject, drawing: &mut Drawing, targets: &mut Targets) {
     } else {
         0
     };
-    let label_rows = if has_zones { 4 } else { 2 + u16::from(area.height >= 22) };
+    let has_numbers = matches!(first_step, Some(LookupStep::Divide { .. } | LookupStep::Jump { .. }));
+    let label_rows = if has_zones { 4 } else { 2 + u16::from(area.height >= 16 && has_numbers) };
     let [worked, bins, labels, legend] = Layout::vertical([
         Constraint::Length(worked_rows),
         Constraint::Fill(1),

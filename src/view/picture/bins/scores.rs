@@ -20,9 +20,9 @@ impl WorkedKey<'_> {
         let whose = if ranked.len() > MOST_SCORES {
             format!("its {MOST_SCORES} highest scores")
         } else {
-            "each node's score for it".into()
+            "a score from each node".into()
         };
-        self.draw_title(&format!("{whose}; the highest wins"), drawing);
+        self.draw_title(&whose, drawing);
         let highest = ranked.first().map_or(1.0, |(_, score)| *score).max(1e-9);
         let (top, floor) = (2.0 * f64::from(self.area.y + 2), 2.0 * f64::from(self.area.bottom() - 1));
         let half = (columns.width() / 2.0).clamp(0.25, 2.5);
@@ -36,7 +36,10 @@ impl WorkedKey<'_> {
             } else {
                 subject.palette.grey()
             };
-            drawing.fill(Path::rectangle(Spot::new(left, floor), Spot::new(left + 2.0 * half, y)), ink);
+            // A light fill has no fractions of a cell, and would leave low scores out.
+            let ink = if ink.is_light { subject.palette.theme.faint().into() } else { ink };
+            drawing
+                .fill(Path::rectangle(Spot::new(left, floor), Spot::new(left + 2.0 * half, y.min(floor - 0.25))), ink);
             let words = match Some(row) {
                 row if row == self.owner() => Span::styled(format!("{score:.2} wins"), BOLD),
                 row if row == self.former_owner() => format!("{score:.2} won").into(),

@@ -81,7 +81,7 @@ impl WorkedKey<'_> {
             let ink = subject.ink(owner, is_lit);
             Span::styled(
                 padded(owner.map_or("-", |row| subject.tag(row))),
-                if ink.is_light { ink.style } else { ink.style.reversed() },
+                if is_lit { ink.style.reversed() } else { subject.palette.theme.muted() },
             )
         };
         if is_roomy {

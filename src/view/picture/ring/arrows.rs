@@ -30,9 +30,14 @@ impl Station {
 }
 
 impl Ring<'_> {
-    /// What the arrows inside the ring stand for, largest first.
+    /// What the arrows inside the ring stand for, most important first.
     pub(super) fn handovers(&self) -> Vec<Handover> {
-        Handover::all_in(if self.subject.shows_change() { self.subject.flows() } else { &[] }).collect()
+        let subject = self.subject;
+        let mut all: Vec<Handover> =
+            Handover::all_in(if subject.shows_change() { subject.flows() } else { &[] }).collect();
+        // Who takes a failed node's place comes before whatever else that shifts.
+        all.sort_by_key(|handover| !subject.is_down(handover.giver));
+        all
     }
 
     /// The places of its two nodes that lie next after the keys that they hand over.
@@ -69,17 +74,23 @@ impl Ring<'_> {
     pub(super) fn draw_arrows(&self, handovers: &[Handover], stations: &[Station], drawing: &mut Drawing) {
         let (subject, has_hub) = (self.subject, !self.has_nodes_on_band && hub(handovers).is_some());
         let route = |&handover: &Handover| Some((handover, self.route(self.ends(handover, stations)?, has_hub)));
-        let most = if has_hub { 2 * stations.len() } else { MOST_ARROWS };
+        let most = if has_hub {
+            2 * stations.len()
+        } else if self.is_small() {
+            3
+        } else {
+            MOST_ARROWS
+        };
         let routes: Vec<(Handover, Path)> = handovers.iter().take(most).filter_map(route).collect();
         if subject.moment.arrival() < 1.0 {
             return;
         }
         for (handover, path) in &routes {
-            let (pen, ink) = subject.arrow(*handover, handovers[0].copies);
+            let (pen, ink) = subject.arrow(*handover, handovers.iter().map(|it| it.copies).max().unwrap_or(1));
             drawing.reserve_along(path);
             drawing.line(path.clone(), pen, ink);
         }
-        for (handover, path) in routes.iter().filter(|_| !has_hub) {
+        for (handover, path) in routes.iter().filter(|_| !has_hub && !(subject.names_keys() && self.is_small())) {
             let count = match routes.len() {
                 1 if subject.is_down(handover.giver) => "requests, not data".into(),
                 1 => wording::copies(subject.measurement(), handover.copies),
@@ -88,12 +99,16 @@ impl Ring<'_> {
             let middle = path.at(0.5);
             let aside = if routes.len() == 1 { (self.circle.centre - middle).unit() * 2.0 } else { Spot::default() };
             let style = if routes.len() == 1 { BOLD } else { subject.arrow(*handover, 1).1.style.bold() };
-            drawing.write_near(middle + aside, 3.0 + text::width(&count) as f64 / 2.0, Span::styled(count, style));
+            drawing.write_near(
+                middle + aside,
+                1.0 + text::width(&count) as f64 / 2.0 + if routes.len() == 1 { 2.0 } else { 0.0 },
+                Span::styled(count, style),
+            );
         }
         let corner = Spot::corner(drawing.area.right(), drawing.area.bottom() - 1);
         let hidden = (handovers.len() - routes.len()) as u64;
         if hidden > 0 && !has_hub {
-            drawing.write_near(corner, 2.0, subject.palette.muted(format!("and {}", counted(hidden, "smaller flow"))));
+            drawing.write_near(corner, 2.0, subject.palette.muted(format!("and {}", counted(hidden, "more flow"))));
         } else if routes.len() > 1 && routes.iter().any(|(handover, _)| subject.is_down(handover.giver)) {
             drawing.write_near(corner, 2.0, subject.palette.muted("dashed: no data"));
         }
@@ -124,7 +139,7 @@ impl Ring<'_> {
     /// A spill goes on clockwise, outside the band, from a full node to one with room.
     pub(super) fn draw_spills(&self, stations: &[Station], drawing: &mut Drawing) {
         let subject = self.subject;
-        if subject.followed.is_some() || !self.has_nodes_on_band {
+        if subject.followed.is_some() || subject.shows_change() || !self.has_nodes_on_band {
             return;
         }
         let mut covered: Vec<(f64, f64)> = Vec::new();

@@ -5,10 +5,14 @@ use ratatui::layout::Rect;
 use super::Ring;
 use crate::{
     analysis::RowIndex,
-    drawing::{Drawing, Ink, Pen, Stretch},
+    drawing::{Drawing, Ink, Mark, Pen, Stretch},
     explorer::screen_map::Target,
+    strategy::Points,
     view::{painter::Targets, theme::BOLD},
 };
+
+/// Each frame looks through them all for the selected node's.
+const MOST_POINTS_SEARCHED: usize = 1_000_000;
 
 /// One of many equal parts of the ring.
 #[derive(Clone, Copy)]
@@ -36,6 +40,19 @@ impl Ring<'_> {
             Stretch { from: place as f64 / count, to: (place + 1) as f64 / count, thickness, ink }
         };
         drawing.band(self.circle, sectors.iter().enumerate().map(stretch).collect());
+        // A node of a large cluster owns too little for any sector to be its own, so its points are ticked instead.
+        let lit = sectors.iter().filter(|sector| sector.owner == self.subject.selected).count();
+        let points = measurement.layout.points().filter(|points| {
+            !self.has_nodes_on_band && 20 * lit < sectors.len() && points.count() <= MOST_POINTS_SEARCHED
+        });
+        for point in points
+            .into_iter()
+            .flat_map(Points::iter)
+            .filter(|point| Some(RowIndex::of(point.node)) == self.subject.selected)
+        {
+            let at = self.circle.grown(self.thickness / 2.0 + 1.2).at(self.subject.turn(point.position));
+            drawing.dot(at, Mark::Speck, self.subject.ink(self.subject.selected, true));
+        }
         let steps = self.circle.length() as usize;
         for turn in (0..steps).map(|step| (step as f64 + 0.5) / steps as f64) {
             let (cell, owner) = (self.circle.at(turn).cell(), sectors[(turn * count) as usize].owner);

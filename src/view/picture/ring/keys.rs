@@ -17,8 +17,8 @@ impl Ring<'_> {
         let owner = if flown < 1.0 { key.previous_owner } else { key.owner };
         let is_lit = match subject.selected {
             _ if subject.names_keys() || subject.moment.keys_placed.is_some() => true,
-            _ if self.shown_key().is_some() => false,
             _ if subject.shows_change() => key.first_move.is_some() || key.is_lost,
+            _ if self.shown_key().is_some() => false,
             Some(selected) if !self.has_nodes_on_band => owner == Some(selected),
             _ => true,
         };
@@ -42,12 +42,14 @@ impl Ring<'_> {
         let keys =
             subject.moment.keys(subject.outcome).step_by(stride).filter(|(key, _)| subject.moment.has_placed(key));
         let mut dots: Vec<_> = keys.map(|(key, flown)| (key, self.key_look(key, flown))).collect();
+        // In the middle of a small ring in cells, specks could not be told from the arrows.
+        let is_crowded = self.is_small() && !self.has_nodes_on_band && !subject.is_fine() && subject.shows_change();
         dots.sort_by_key(|(_, (_, is_lit))| *is_lit);
         for (key, (ink, is_lit)) in dots {
             let at = circle.grown(-depth * scatter(key)).at(subject.turn(key.position));
             // In cells a cross hides eight specks, so as many fewer are drawn as keeps them in proportion.
             match self.shows_as_lost(key) {
-                _ if !drawing.is_free(at.cell()) => {}
+                _ if is_crowded || !drawing.is_free(at.cell()) => {}
                 true if subject.is_fine() || (key.index / stride).is_multiple_of(3) => {
                     drawing.dot(at, Mark::SmallCross, ink);
                 }
@@ -102,8 +104,12 @@ impl Ring<'_> {
         let (circle, space) = (self.key_circle(), self.subject.measurement().layout.space());
         let place = self.subject.palette.muted(format!(" {}", space.brief(position)));
         // A position in percent would pass for a share.
-        let forms = space.is_small().then(|| vec![name.clone(), place]).into_iter().chain([vec![name]]).collect();
-        RingLabel { turn: circle.turn_of(at), height: circle.height_of(at).min(0.0) - 1.8, forms }
+        let forms = (space.is_small() && !self.is_small())
+            .then(|| vec![name.clone(), place])
+            .into_iter()
+            .chain([vec![name]])
+            .collect();
+        RingLabel { turn: circle.turn_of(at), height: circle.height_of(at).min(0.0) - 1.4, forms }
     }
 
     /// The followed key, which stands out from all others.

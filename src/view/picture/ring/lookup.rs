@@ -1,6 +1,6 @@
 //! The way of the followed key: its probes, its walk along the band, and its copies.
 
-use ratatui::style::Style;
+use ratatui::{style::Style, text::Span};
 
 use super::{Ring, Station};
 use crate::{
@@ -8,21 +8,21 @@ use crate::{
     drawing::{Drawing, Mark, Path, Pen, Spot},
     scenario::Position,
     strategy::LookupStep,
-    view::theme::BOLD,
+    view::{text, theme::BOLD},
 };
 
 impl Ring<'_> {
     /// Without arcs, only a worked key shows how the ring is used, so there is one even if none is followed.
     pub(super) fn shown_key(&self) -> Option<(&str, &Lookup)> {
         let subject = self.subject;
-        let needs_example = subject.shape().ring_shares().is_none() && !subject.shows_change();
+        let needs_example = subject.shape().ring_shares().is_none() && subject.moment.played >= 1.0;
         subject.worked_key().filter(|_| subject.followed.is_some() || needs_example)
     }
 
     pub(super) fn draw_lookup(&self, stations: &[Station], drawing: &mut Drawing) {
         let (subject, layout) = (self.subject, &self.subject.measurement().layout);
         let Some((name, lookup)) = self.shown_key() else { return };
-        let key = self.draw_followed_key(name, lookup.position, drawing);
+        let mut key = self.draw_followed_key(name, lookup.position, drawing);
         let track = self.circle.grown(-2.0);
         for step in &lookup.steps {
             if let LookupStep::Probe { probes } = step {
@@ -31,11 +31,13 @@ impl Ring<'_> {
                 }
             }
             if let LookupStep::ClosestProbe { from, .. } = step {
-                drawing.dot(self.circle.at(subject.turn(*from)), Mark::Disc, Style::new());
+                // From here on, the probe stands for the key.
+                key = self.circle.at(subject.turn(*from));
+                drawing.dot(key, Mark::Disc, Style::new());
                 drawing.write_near(
-                    self.circle.grown(4.0).at(subject.turn(*from)),
-                    8.0,
-                    subject.palette.muted("closest probe"),
+                    self.circle.grown(-7.0).at(subject.turn(*from)),
+                    6.0,
+                    Span::styled("● closest probe", BOLD),
                 );
             }
             let Some((from, to)) = step.stretch().filter(|_| !matches!(step, LookupStep::InRange { .. })) else {
@@ -44,6 +46,18 @@ impl Ring<'_> {
             let turns = subject.turn(Position(layout.space().distance(from, to)));
             // It stops short of the node, so that its head shows.
             let shown = turns - 2.2 / track.length();
+            if matches!(step, LookupStep::PastFull { .. }) && self.has_nodes_on_band {
+                let (outside, gap) = (self.circle.grown(2.2), (3.0 / self.circle.length()).min(turns / 4.0));
+                let path = outside.arc(subject.turn(from) + gap, turns - 2.0 * gap);
+                drawing.reserve_along(&path);
+                drawing.write_near(
+                    outside.grown(2.0).at(subject.turn(from) + turns / 2.0),
+                    6.0,
+                    Span::styled(format!("{} spills", text::shorten(name, 12)), BOLD),
+                );
+                drawing.line(path, Pen::ARROW, BOLD);
+                continue;
+            }
             if shown > 0.0 && self.has_nodes_on_band {
                 let goes_back = matches!(step, LookupStep::Nearest { goes_back: true, .. });
                 let path =
@@ -51,7 +65,8 @@ impl Ring<'_> {
                 drawing.line(path, Pen::ARROW, BOLD);
             }
         }
-        let is_walked_to = |copy: usize| copy == 0 && self.has_nodes_on_band && layout.points().is_some();
+        let is_walked_to =
+            |copy: usize| copy == 0 && self.has_nodes_on_band && layout.points().and(layout.ring_shares()).is_some();
         for (copy, &holder) in lookup.holders.iter().enumerate().filter(|(copy, _)| !is_walked_to(*copy)) {
             let Some(station) = Station::next(stations, RowIndex::of(holder), subject.turn(lookup.position)) else {
                 continue;

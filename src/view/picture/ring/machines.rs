@@ -5,7 +5,7 @@ use ratatui::text::Span;
 use super::{Ring, Station};
 use crate::{
     analysis::RowIndex,
-    drawing::{Circle, Drawing, RingLabel, Spot},
+    drawing::{Circle, Drawing, Spot},
     explorer::screen_map::Target,
     view::{painter::Targets, picture::subject::Handover, theme::BOLD},
     wording::numbers::{counted, grouped},
@@ -21,12 +21,12 @@ pub(super) fn hub(handovers: &[Handover]) -> Option<RowIndex> {
 impl Ring<'_> {
     fn machine_circle(&self) -> Circle {
         let middle = self.middle();
-        Circle { radius: (middle.radius * 0.64).max(middle.radius.min(7.0)), ..middle }
+        Circle { radius: (middle.radius * 0.64).max((middle.radius + 0.5).min(9.0)), ..middle }
     }
 
     /// As many nodes as there is room for. Those that matter most now are chosen, and then put in order.
     fn machines(&self, handovers: &[Handover], hub: Option<RowIndex>) -> Vec<RowIndex> {
-        let (subject, room) = (self.subject, (self.machine_circle().length() / 7.0).min(12.0) as usize);
+        let (subject, room) = (self.subject, (self.machine_circle().length() / 8.0).min(12.0) as usize);
         let holders =
             subject.followed.iter().flat_map(|(_, lookup)| &lookup.holders).map(|&holder| RowIndex::of(holder));
         let ends = handovers.iter().flat_map(|handover| [handover.giver, handover.taker]);
@@ -69,9 +69,9 @@ impl Ring<'_> {
             let side = if is_alone || (0.26..0.74).contains(&turn(place)) { 1.0 } else { -1.0 };
             let at = station.at
                 + Spot::new((station.at.x - circle.centre.x) / 8.0, side * if subject.is_fine() { 4.0 } else { 2.0 });
-            if !forms.iter().any(|form| drawing.write_near(at, 1.0, form.clone()).is_some()) {
-                drawing.label_ring(circle, &[RingLabel { turn: turn(place), height: 2.2, forms }]);
-            }
+            [1.0, 2.0]
+                .into_iter()
+                .find_map(|reach| forms.iter().find_map(|form| drawing.write_near(at, reach, form.clone())));
         }
         let hidden = subject.order.len() - stations.len();
         if hidden > 0 {

@@ -14,7 +14,7 @@ use ratatui::layout::Rect;
 use super::subject::Subject;
 use crate::{
     analysis::RowIndex,
-    drawing::{Circle, Drawing, Spot},
+    drawing::{Circle, Drawing, Pen, Spot},
     scenario::Position,
     strategy::Points,
     view::{painter::Targets, text},
@@ -23,6 +23,8 @@ use crate::{
 /// The length of band that a node takes, with its share of the gaps.
 const ROOM_FOR_A_POINT: f64 = 4.5;
 
+/// A smaller ring leaves out what would crowd it.
+const SMALL_RADIUS: f64 = 17.0;
 /// In a smaller middle, nodes would stand on each other.
 const LEAST_MIDDLE: f64 = 6.0;
 
@@ -55,7 +57,12 @@ impl<'a> Ring<'a> {
         let with_names = Circle::within(area, beside, if area.height < 20 { 3.0 } else { 5.0 });
         let has_nodes_on_band = places as f64 * ROOM_FOR_A_POINT <= with_names.length().min(150.0);
         let circle = if has_nodes_on_band { with_names } else { Circle::within(area, 3.0, 3.0) };
-        let thickness = if subject.is_fine() { 0.7 + circle.radius / 40.0 } else { 2.0 };
+        let thickness = match () {
+            () if subject.is_fine() => 0.7 + circle.radius / 40.0,
+            // Between close nodes, a stretch of a thick band would look like one more node.
+            () if has_nodes_on_band && circle.radius < SMALL_RADIUS => 1.2,
+            () => 2.0,
+        };
         Self { subject, circle, thickness, has_nodes_on_band }
     }
 
@@ -63,9 +70,13 @@ impl<'a> Ring<'a> {
         self.has_nodes_on_band
     }
 
+    fn is_small(&self) -> bool {
+        self.circle.radius < SMALL_RADIUS
+    }
+
     /// The outer edge of the keys.
     fn key_circle(&self) -> Circle {
-        self.circle.grown(-2.8)
+        self.circle.grown(-1.8 - self.thickness / 2.0)
     }
 
     /// How far the keys reach in from there.
@@ -100,10 +111,20 @@ impl<'a> Ring<'a> {
         self.draw_spills(&stations, drawing);
     }
 
+    /// It keeps well clear of names, of which it would seem a part.
     fn draw_zero(&self, drawing: &mut Drawing) {
-        let zero = if self.subject.measurement().layout.space().number(Position(0)) == 0 { "0 →" } else { "min →" };
-        let at = self.circle.grown(2.0).at(0.0) + Spot::new(2.5 - text::width(zero) as f64 / 2.0, 0.0);
-        let words = self.subject.palette.muted(zero);
-        drawing.write_centred(at, words.clone()).or_else(|| drawing.write_centred(at - Spot::new(0.0, 2.0), words));
+        let zero = if self.subject.measurement().layout.space().number(Position(0)) == 0 { "0" } else { "min" };
+        let outside = self.circle.grown(2.0);
+        if drawing.has_room(Drawing::node_cells(outside.at(0.0), "  min  ")) {
+            drawing.write_centred(outside.at(0.0), self.subject.palette.muted(zero));
+            if self.subject.is_fine() {
+                let turn = |length: f64| (length + zero.len() as f64 / 2.0) / outside.length();
+                drawing.line(
+                    outside.arc(turn(0.8), 2.0 / outside.length()),
+                    Pen { has_head: true, ..Pen::THIN },
+                    self.subject.palette.theme.muted(),
+                );
+            }
+        }
     }
 }

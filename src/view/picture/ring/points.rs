@@ -9,10 +9,12 @@ use crate::{
     explorer::screen_map::{RingCentre, Target},
     scenario::Position,
     strategy::{Points, RingArc},
-    view::painter::Targets,
+    view::{painter::Targets, theme::BOLD},
     wording::numbers::grouped,
 };
 
+/// Positions are for working a small ring out by hand. On a larger one they would pass for counts.
+const LARGEST_NUMBERED_RING: u128 = 4096;
 /// A larger cap is a number, and not a row of pips.
 const MOST_PIPS: u64 = 6;
 
@@ -129,8 +131,11 @@ impl Ring<'_> {
             vec![Span::styled(format!("{}{ordinal}", name.content), name.style)]
         };
         let at = place.point.map(|(position, _)| space.brief(position));
-        let at: Vec<Span> =
-            at.filter(|_| space.is_small()).map(|at| subject.palette.muted(format!(" {at}"))).into_iter().collect();
+        let at: Vec<Span> = at
+            .filter(|_| space.size() <= LARGEST_NUMBERED_RING)
+            .map(|at| subject.palette.muted(format!(" {at}")))
+            .into_iter()
+            .collect();
         let room = self.room(place.row);
         vec![[name(24), at, room.clone()].concat(), [name(24), room].concat(), name(24), name(10)]
     }
@@ -172,7 +177,7 @@ impl Ring<'_> {
         );
         let pips = (cap <= MOST_PIPS).then(|| Span::styled(pips, subject.ink(Some(row), true).style));
         let words = match left {
-            0 => Some(Span::styled(" full", subject.palette.theme.caution().bold())),
+            0 => Some(Span::styled(" full", BOLD)),
             _ => pips.is_none().then(|| subject.palette.muted(format!(" room {}", grouped(left)))),
         };
         pips.into_iter().chain(words).collect()

@@ -1,11 +1,14 @@
 //! A bar for each node.
 
+mod columns;
+
 use ratatui::{
     layout::Rect,
     style::Style,
     text::{Line, Span},
 };
 
+use self::columns::Columns;
 use super::{
     bar::{self, Bar},
     painter::{Painter, Palette},
@@ -15,7 +18,7 @@ use super::{
 use crate::{
     analysis::{Measurement, Metric, Outcome, Presence, Row, RowIndex, part},
     explorer::{focus::Focus, moment::MOST_NAMED_KEYS, playback::Playback, screen_map::Target},
-    scenario::{Decimal, Zone},
+    scenario::Zone,
     wording::{
         self,
         numbers::{change, grouped, percent, times},
@@ -40,22 +43,6 @@ enum Item {
     Unplaced,
 }
 
-/// The width of each column; 0 for one that is left out.
-struct Columns {
-    /// Of them all.
-    width: usize,
-    tag: usize,
-    name: usize,
-    weight: usize,
-    bar: usize,
-    count: usize,
-    bytes: usize,
-    fullness: usize,
-    change: usize,
-    /// The load at the end of the bar column.
-    scale: f64,
-}
-
 /// The heading, the column names and the legend.
 const FRAME: u16 = 3;
 
@@ -65,7 +52,9 @@ impl Loads<'_> {
     }
 
     fn metric(&self) -> Metric {
-        self.focus.metric(self.measurement())
+        // It is requests that bring a node down. The keys that it takes over in a cascade are lost.
+        let is_of_requests = self.is_cascade && self.focus.bars.is_none() && !self.measurement().layout.has_caps();
+        if is_of_requests { Metric::Requests } else { self.focus.metric(self.measurement()) }
     }
 
     fn names_keys(&self) -> bool {
@@ -199,91 +188,6 @@ impl Loads<'_> {
         }
     }
 
-    /// For where the counts have given way, so that a row keeps to one unit.
-    fn change_in_bytes(&self, row: &Row) -> String {
-        let [before, now] = [row.before, row.now].map(|load| self.metric().of(load));
-        match wording::size(self.measurement(), now.abs_diff(before)).filter(|_| now != before) {
-            Some(bytes) => format!("{}{bytes}", if now > before { '+' } else { '-' }),
-            None => change(before, now),
-        }
-    }
-
-    fn columns(&self, palette: Palette, width: usize) -> Columns {
-        let (measurement, metric) = (self.measurement(), self.metric());
-        let rows = &measurement.rows;
-        let most = |amount: &dyn Fn(&Row) -> u64| rows.iter().map(amount).max().unwrap_or(0);
-        let largest = most(&|row| metric.of(row.now).max(metric.of(row.before)).max(self.fair(row).ceil() as u64));
-        // A cap far beyond every load would squash the bars for nothing.
-        let scale = largest.max(most(&|row| self.cap(row).filter(|&cap| cap <= 3 * largest).unwrap_or(0))).max(1);
-        let swing = most(&|row| metric.of(row.now).abs_diff(metric.of(row.before)));
-        let has_absent = rows.iter().any(|row| row.presence != Presence::Live);
-        let weights = measurement.nodes().map(|(node, _)| node.weight.to_string());
-        let longest_name = text::widest(rows.iter().map(|row| row.name.to_string()));
-        let mut columns = Columns {
-            width,
-            tag: text::widest(rows.iter().map(|row| palette.tag(&row.name))) + 1,
-            name: longest_name.max(if measurement.unplaced() > 0 { 8 } else { 0 }),
-            weight: text::widest(weights).max(if has_absent { 4 } else { 1 }).min(7) + 1,
-            bar: 0,
-            count: grouped(largest.max(measurement.unplaced())).len().max(3) + 1,
-            bytes: if measurement.scenario().data_size.is_some() && metric != Metric::Requests {
-                text::widest(rows.iter().filter_map(|row| wording::size(measurement, metric.of(row.now)))) + 1
-            } else {
-                0
-            },
-            fullness: 7,
-            change: if measurement.movement.is_some() {
-                (grouped(swing).len() + 2).max(if width < 44 { 4 } else { 7 })
-            } else {
-                0
-            },
-            scale: scale as f64 * 1.001,
-        };
-        let taken = |it: &Columns| it.tag + it.name + it.weight + 1 + it.count + it.bytes + it.fullness + it.change;
-        // Columns give way in order of how little they tell, and the names last.
-        let leaves = |columns: &Columns, bar: usize| taken(columns) + bar <= width;
-        if !leaves(&columns, 20) {
-            columns.fullness = 0;
-        }
-        if !leaves(&columns, 11) && columns.bytes > 0 {
-            columns.count = 0;
-            if columns.change > 0 {
-                columns.change = text::widest(rows.iter().map(|row| self.change_in_bytes(row))).max(6) + 1;
-            }
-        }
-        if !leaves(&columns, 11) && !has_absent && measurement.nodes().all(|(node, _)| node.weight == Decimal::ONE) {
-            columns.weight = 0;
-        }
-        let names_fit_untagged = taken(&columns) - columns.tag + 8 <= width;
-        let names_hold_tags = || rows.iter().all(|row| row.name.as_str().contains(palette.tag(&row.name)));
-        if !leaves(&columns, 11) && names_fit_untagged && names_hold_tags() {
-            columns.tag = 0;
-        }
-        columns.name -= (taken(&columns) + 8).saturating_sub(width).min(columns.name.saturating_sub(7));
-        let bar = width.saturating_sub(taken(&columns));
-        let fair = rows.iter().map(|row| self.fair(row)).find(|&fair| fair > 0.0);
-        Columns {
-            bar,
-            scale: fair.map_or(columns.scale, |fair| bar::scale_for_mark(columns.scale, fair, bar)),
-            ..columns
-        }
-    }
-
-    fn column_names(&self, palette: Palette, columns: &Columns) -> Line<'static> {
-        let named = |name: &str, width: usize| if width == 0 { String::new() } else { pad_left(name, width) };
-        let lead = columns.tag + columns.name + columns.weight;
-        let weight = pad_left(if columns.weight > 0 { "weight" } else { "" }, lead);
-        let rest = (lead + 1 + columns.bar + columns.count).saturating_sub(weight.len());
-        let headings = [
-            weight,
-            pad_left(if columns.count > 0 { wording::noun(self.metric()) } else { "" }, rest),
-            named("data", columns.bytes),
-            named("÷ fair", columns.fullness),
-            named(if columns.change < 7 { "+/-" } else { "change" }, columns.change),
-        ];
-        palette.muted(headings.concat()).into()
-    }
-
     fn legend(&self, palette: Palette, mut legend: String, columns: &Columns) -> Line<'static> {
         let (rows, width) = (&self.measurement().rows, columns.width);
         let has_cap = rows.iter().any(|row| self.cap(row).is_some());
@@ -296,7 +200,12 @@ impl Loads<'_> {
             has_cap.then_some(cap),
             has_shrunk.then_some(if palette.theme.can_dim() { "dim: before" } else { "░ before" }),
         ];
-        let keys = keys.into_iter().flatten().collect::<Vec<_>>().join("  ");
+        let mut keys = keys.into_iter().flatten().collect::<Vec<_>>().join("  ");
+        let has_grown = rows.iter().any(|row| (1..self.metric().of(row.now)).contains(&self.metric().of(row.before)));
+        let gained = if palette.theme.has_shades() { "  pale: gained" } else { "  ▓ gained" };
+        if has_grown && text::width(&keys) + legend.len() + gained.len() <= width {
+            keys.push_str(gained);
+        }
         let indent = (columns.tag + columns.name + columns.weight + 1).min(width.saturating_sub(text::width(&keys)));
         legend = pad_right(&legend, indent) + &keys;
         palette.muted(legend).into()
@@ -338,7 +247,10 @@ impl Loads<'_> {
                     pad_right(&pad_left("unplaced", columns.tag + 8), columns.tag + columns.name + columns.weight + 1);
                 let bar = Bar::of((measurement.unplaced() as f64 / columns.scale).min(1.0));
                 let count = pad_left(&grouped(measurement.unplaced()), columns.count);
-                let bar = bar.spans(columns.bar, palette.row_hue(measurement, None), palette.theme);
+                let mut bar = bar.spans(columns.bar, palette.row_hue(measurement, None), palette.theme);
+                if let Some(end) = bar.last_mut().filter(|_| measurement.unplaced() as f64 > columns.scale) {
+                    *end = "►".into();
+                }
                 Line::from([vec![lead.into()], bar, vec![count.into()]].concat()).style(palette.theme.alarm())
             }
         }

@@ -1,0 +1,121 @@
+//! Which columns the list of loads has room for, and how wide each is.
+
+use ratatui::text::Line;
+
+use super::Loads;
+use crate::{
+    analysis::{Metric, Presence, Row},
+    scenario::Decimal,
+    view::{
+        bar,
+        painter::Palette,
+        text::{self, pad_left},
+    },
+    wording::{
+        self,
+        numbers::{change, grouped},
+    },
+};
+
+/// The width of each column; 0 for one that is left out.
+pub(super) struct Columns {
+    /// Of them all.
+    pub width: usize,
+    pub tag: usize,
+    pub name: usize,
+    pub weight: usize,
+    pub bar: usize,
+    pub count: usize,
+    pub bytes: usize,
+    pub fullness: usize,
+    pub change: usize,
+    /// The load at the end of the bar column.
+    pub scale: f64,
+}
+
+impl Loads<'_> {
+    /// For where the counts have given way, so that a row keeps to one unit.
+    pub(super) fn change_in_bytes(&self, row: &Row) -> String {
+        let [before, now] = [row.before, row.now].map(|load| self.metric().of(load));
+        match wording::size(self.measurement(), now.abs_diff(before)).filter(|_| now != before) {
+            Some(bytes) => format!("{}{bytes}", if now > before { '+' } else { '-' }),
+            None => change(before, now),
+        }
+    }
+
+    pub(super) fn columns(&self, palette: Palette, width: usize) -> Columns {
+        let (measurement, metric) = (self.measurement(), self.metric());
+        let rows = &measurement.rows;
+        let most = |amount: &dyn Fn(&Row) -> u64| rows.iter().map(amount).max().unwrap_or(0);
+        let largest = most(&|row| metric.of(row.now).max(metric.of(row.before)).max(self.fair(row).ceil() as u64));
+        // A cap far beyond every load would squash the bars for nothing.
+        let scale = largest.max(most(&|row| self.cap(row).filter(|&cap| cap <= 3 * largest).unwrap_or(0))).max(1);
+        let swing = most(&|row| metric.of(row.now).abs_diff(metric.of(row.before)));
+        let has_absent = rows.iter().any(|row| row.presence != Presence::Live);
+        let weights = measurement.nodes().map(|(node, _)| node.weight.to_string());
+        let longest_name = text::widest(rows.iter().map(|row| row.name.to_string()));
+        let mut columns = Columns {
+            width,
+            tag: text::widest(rows.iter().map(|row| palette.tag(&row.name))) + 1,
+            name: longest_name.max(if measurement.unplaced() > 0 { 8 } else { 0 }),
+            weight: text::widest(weights).max(if has_absent { 4 } else { 1 }).min(7) + 1,
+            bar: 0,
+            count: grouped(largest.max(measurement.unplaced())).len().max(3) + 1,
+            bytes: if measurement.scenario().data_size.is_some() && metric != Metric::Requests {
+                text::widest(rows.iter().filter_map(|row| wording::size(measurement, metric.of(row.now)))) + 1
+            } else {
+                0
+            },
+            fullness: 7,
+            change: if measurement.movement.is_some() {
+                (grouped(swing).len() + 2).max(if width < 44 { 4 } else { 7 })
+            } else {
+                0
+            },
+            scale: scale as f64 * 1.001,
+        };
+        let taken = |it: &Columns| it.tag + it.name + it.weight + 1 + it.count + it.bytes + it.fullness + it.change;
+        // Columns give way in order of how little they tell, and the names last.
+        let leaves = |columns: &Columns, bar: usize| taken(columns) + bar <= width;
+        if !leaves(&columns, 20) {
+            columns.fullness = 0;
+        }
+        if !leaves(&columns, 11) && columns.bytes > 0 {
+            columns.count = 0;
+            if columns.change > 0 {
+                columns.change = text::widest(rows.iter().map(|row| self.change_in_bytes(row))).max(6) + 1;
+            }
+        }
+        if !leaves(&columns, 11) && !has_absent && measurement.nodes().all(|(node, _)| node.weight == Decimal::ONE) {
+            columns.weight = 0;
+        }
+        let names_fit_untagged = taken(&columns) - columns.tag + 8 <= width;
+        let names_hold_tags = || rows.iter().all(|row| row.name.as_str().contains(palette.tag(&row.name)));
+        if !leaves(&columns, 11) && names_fit_untagged && names_hold_tags() {
+            columns.tag = 0;
+        }
+        columns.name -= (taken(&columns) + 8).saturating_sub(width).min(columns.name.saturating_sub(7));
+        let bar = width.saturating_sub(taken(&columns));
+        let fair = rows.iter().map(|row| self.fair(row)).find(|&fair| fair > 0.0);
+        Columns {
+            bar,
+            scale: fair.map_or(columns.scale, |fair| bar::scale_for_mark(columns.scale, fair, bar)),
+            ..columns
+        }
+    }
+
+    pub(super) fn column_names(&self, palette: Palette, columns: &Columns) -> Line<'static> {
+        let named = |name: &str, width: usize| if width == 0 { String::new() } else { pad_left(name, width) };
+        let lead = columns.tag + columns.name + columns.weight;
+        let weight = pad_left(if columns.weight > 0 { "weight" } else { "" }, lead);
+        let rest = (lead + 1 + columns.bar + columns.count).saturating_sub(weight.len());
+        let headings = [
+            weight,
+            pad_left(if columns.count > 0 { wording::noun(self.metric()) } else { "" }, rest),
+            named("data", columns.bytes),
+            named("÷ fair", columns.fullness),
+            named(if columns.change < 7 { "+/-" } else { "change" }, columns.change),
+        ];
+        palette.muted(headings.concat()).into()
+    }
+}

@@ -6,7 +6,6 @@ use super::{Ring, Station};
 use crate::{
     analysis::RowIndex,
     drawing::{Circle, Drawing, Spot},
-    explorer::screen_map::Target,
     view::{painter::Targets, picture::subject::Handover, theme::BOLD},
     wording::numbers::{counted, grouped},
 };
@@ -59,7 +58,7 @@ impl Ring<'_> {
         for (row, at) in round.chain(hub.map(|hub| (hub, circle.centre))) {
             let (tag, ink) = subject.badge(row);
             let cells = drawing.node(at, &tag, ink);
-            targets.push((cells, Target::Node(subject.measurement().rows[row].name.clone())));
+            targets.push((cells, self.handle(row, 0)));
             let at = Spot::corner(cells.x, cells.y) + Spot::new(f64::from(cells.width) / 2.0, 1.0);
             stations.push(Station { row, at, turn: None });
         }
@@ -69,9 +68,10 @@ impl Ring<'_> {
             let side = if is_alone || (0.26..0.74).contains(&turn(place)) { 1.0 } else { -1.0 };
             let at = station.at
                 + Spot::new((station.at.x - circle.centre.x) / 8.0, side * if subject.is_fine() { 4.0 } else { 2.0 });
-            [1.0, 2.0]
+            let name = [1.0, 2.0]
                 .into_iter()
                 .find_map(|reach| forms.iter().find_map(|form| drawing.write_near(at, reach, form.clone())));
+            targets.extend(name.map(|name| (name, self.handle(station.row, 0))));
         }
         let hidden = subject.order.len() - stations.len();
         if hidden > 0 {

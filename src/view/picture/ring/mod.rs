@@ -15,6 +15,7 @@ use super::subject::Subject;
 use crate::{
     analysis::RowIndex,
     drawing::{Circle, Drawing, Pen, Spot},
+    explorer::screen_map::{RingCentre, Target},
     scenario::Position,
     strategy::Points,
     view::{painter::Targets, text},
@@ -72,6 +73,12 @@ impl<'a> Ring<'a> {
 
     fn is_small(&self) -> bool {
         self.circle.radius < SMALL_RADIUS
+    }
+
+    /// What selects a node, and drags one of its points.
+    fn handle(&self, row: RowIndex, ordinal: u32) -> Target {
+        let (name, centre) = (self.subject.measurement().rows[row].name.clone(), self.circle.centre);
+        Target::Point { name, ordinal, centre: RingCentre((centre.x, centre.y / 2.0)) }
     }
 
     /// The outer edge of the keys.

@@ -6,7 +6,6 @@ use super::{Ring, Station};
 use crate::{
     analysis::{Presence, RowIndex},
     drawing::{Drawing, Path, Pen, RingLabel, Spot},
-    explorer::screen_map::{RingCentre, Target},
     scenario::Position,
     strategy::{Points, RingArc},
     view::{painter::Targets, theme::BOLD},
@@ -25,6 +24,12 @@ struct Place {
     turn: f64,
     /// Its position and ordinal, if it is a point.
     point: Option<(Position, u32)>,
+}
+
+impl Place {
+    fn ordinal(self) -> u32 {
+        self.point.map_or(0, |(_, ordinal)| ordinal)
+    }
 }
 
 impl Ring<'_> {
@@ -69,14 +74,14 @@ impl Ring<'_> {
                 // A disc is taller than its row.
                 drawing.reserve(Rect { y: cells.y.saturating_sub(1), height: 3, ..cells });
             }
-            targets.push((cells, self.handle(place)));
+            targets.push((cells, self.handle(place.row, place.ordinal())));
             stations.push(Station { row: place.row, at, turn: Some(place.turn) });
             let height = self.circle.height_of(at).max(0.0) + 2.6;
             labels.push(RingLabel { turn: self.circle.turn_of(at), height, forms: self.forms(place, &places) });
         }
         for (place, cells) in places.into_iter().zip(drawing.label_ring(self.circle, &labels)) {
             let Some(name) = cells else { continue };
-            targets.push((name, self.handle(place)));
+            targets.push((name, self.handle(place.row, place.ordinal())));
             if let Some(range) = self.range_of(place) {
                 let (middle, words) = (
                     Spot::corner(name.x, name.y) + Spot::new(f64::from(name.width) / 2.0, 1.0),
@@ -109,15 +114,6 @@ impl Ring<'_> {
         };
         let best = candidates.filter(|(_, at)| is_clear(*at)).min_by(|a, b| a.0.total_cmp(&b.0));
         best.map_or(self.circle.at(turn), |(_, at)| at)
-    }
-
-    fn handle(&self, place: Place) -> Target {
-        let (name, centre) = (self.subject.measurement().rows[place.row].name.clone(), self.circle.centre);
-        Target::Point {
-            name,
-            ordinal: place.point.map_or(0, |(_, ordinal)| ordinal),
-            centre: RingCentre((centre.x, centre.y / 2.0)),
-        }
     }
 
     /// A label with all that there is to say, and then with ever less.

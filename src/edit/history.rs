@@ -176,10 +176,15 @@ impl EditSequence {
         self.edits.iter().filter(|applied| !matches!(applied.edit, Edit::Strategy(_)))
     }
 
+    /// Whether `strategy` is in force from its start to its end.
+    pub fn is_all_under(&self, strategy: Strategy) -> bool {
+        self.start.strategy == strategy && self.replayable().count() == self.edits.len()
+    }
+
     /// The same edits from the same start, with `strategy` throughout.
     pub fn under(&self, strategy: Strategy, lab: &mut Lab) -> Result<Self> {
         // The very same scenarios, whose layouts the lab already has.
-        if self.start.strategy == strategy && self.replayable().count() == self.edits.len() {
+        if self.is_all_under(strategy) {
             return Ok(self.clone());
         }
         let mut sequence = Self { start: Edit::Strategy(strategy).next_scenario(&self.start)?, edits: Vec::new() };

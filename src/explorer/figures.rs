@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use super::{
-    answers::Answers,
+    answers::{Answers, Freshness},
     focus::Zoom,
-    tasks::{self, ListKeysInRange, LookUp, TryDraws},
+    tasks::{self, ListKeysInRange, LookUp, MeasureUnder, TryDraws},
 };
 use crate::{
     analysis::{
@@ -14,7 +14,7 @@ use crate::{
         sweep::{Axis, Plan, Run, SweepFigure},
     },
     edit::EditSequence,
-    scenario::{Error, Result, Scenario},
+    scenario::{Error, Result, Scenario, Strategy},
 };
 
 /// Some edits and what they did.
@@ -37,6 +37,16 @@ pub type SweepSoFar<'a> = Result<Option<(&'a Plan, Vec<Run>)>, &'a Error>;
 impl Figures {
     pub fn measurement(&self) -> Option<&Measurement> {
         self.measured.as_ref().map(|measured| &measured.outcome.measurement)
+    }
+
+    /// What `edits` come to under `strategy`. Under the one that they were made in, that is the main figures.
+    pub fn outcome_under(&self, edits: &EditSequence, strategy: Strategy) -> Freshness<'_> {
+        match &self.measured {
+            Some(measured) if measured.sequence == *edits && edits.is_all_under(strategy) => {
+                Freshness::Fresh(&measured.outcome)
+            }
+            _ => self.answers.outcome(edits, &MeasureUnder(strategy)),
+        }
     }
 
     /// The lookup that goes with the main figures. An older one is never given.

@@ -10,7 +10,7 @@ use super::{
     },
     workspace::Workspace,
 };
-use crate::{analysis::Measurement, edit::EditSequence, lesson::View};
+use crate::{analysis::Measurement, edit::EditSequence, lesson::View, scenario::Strategy};
 
 /// Flows measures the steps of the history this near its cursor.
 const STEPS_IN_REACH: usize = 40;
@@ -39,7 +39,8 @@ pub fn wanted(workspace: &Workspace, previewed: Option<&EditSequence>) -> Vec<Jo
     match focus.view {
         View::Explore | View::Compare => {
             let (edits, strategies) = (history.sequence_to_compare(), focus.strategies_to_compare(history.scenario()));
-            jobs.extend(strategies.iter().map(|&strategy| Job::new(&edits, MeasureUnder(strategy))));
+            let is_new = |strategy: &&Strategy| edits != workspace.sequence() || !edits.is_all_under(**strategy);
+            jobs.extend(strategies.iter().filter(is_new).map(|&strategy| Job::new(&edits, MeasureUnder(strategy))));
             if focus.view == View::Compare {
                 jobs.extend(strategies.iter().map(|&strategy| Job::new(&edits, RunTrials(strategy))));
             }

@@ -15,10 +15,7 @@ use super::{
 use crate::{
     analysis::{Measurement, Metric, Movement, chance::KeyLuck},
     edit::History,
-    explorer::{
-        answers::{Answers, Freshness},
-        tasks::MeasureUnder,
-    },
+    explorer::{answers::Freshness, figures::Figures},
     scenario::Strategy,
     wording::{
         self,
@@ -69,14 +66,14 @@ impl Share {
 pub fn panel(
     strategies: &[Strategy],
     history: &History,
-    answers: &Answers,
+    figures: &Figures,
     metric: Metric,
     palette: Palette,
     width: u16,
 ) -> Panel {
     let sequence = history.sequence_to_compare();
     let outcomes: Vec<Freshness> =
-        strategies.iter().map(|&strategy| answers.outcome(&sequence, &MeasureUnder(strategy))).collect();
+        strategies.iter().map(|&strategy| figures.outcome_under(&sequence, strategy)).collect();
     let name_width = text::widest(strategies.iter().map(|strategy| strategy.name())).min(11) + 1;
     let measurements = || outcomes.iter().filter_map(|known| known.outcome()).map(|outcome| &outcome.measurement);
     let has_edit = sequence.replayable().next().is_some();
@@ -117,8 +114,8 @@ pub fn panel(
             _ if is_present => (Hue::default(), BOLD),
             _ => (palette.theme.neutral(), Style::new()),
         };
-        let figures = Span::styled(format!("{figure}{:>PEAK_WIDTH$}", times(peak)), style);
-        lines.push(Line::from([vec![name], bar.spans(bar_width, hue, palette.theme), vec![figures]].concat()));
+        let numbers = Span::styled(format!("{figure}{:>PEAK_WIDTH$}", times(peak)), style);
+        lines.push(Line::from([vec![name], bar.spans(bar_width, hue, palette.theme), vec![numbers]].concat()));
     }
     if is_endless {
         lines.push(Line::from(palette.muted("fullest: with endless keys")).right_aligned());

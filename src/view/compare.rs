@@ -24,10 +24,11 @@ use crate::{
     edit::History,
     explorer::{
         action::{Action, QuickEdit},
-        answers::{Answers, Freshness},
+        answers::Freshness,
+        figures::Figures,
         focus::Focus,
         screen_map::Target,
-        tasks::{MeasureUnder, RunTrials},
+        tasks::RunTrials,
     },
     scenario::{Name, Strategy},
     wording::{
@@ -39,7 +40,7 @@ use crate::{
 pub struct Compare<'a> {
     /// Under the present strategy.
     pub measurement: &'a Measurement,
-    pub answers: &'a Answers,
+    pub figures: &'a Figures,
     pub focus: &'a Focus,
     pub history: &'a History,
 }
@@ -49,13 +50,13 @@ impl Compare<'_> {
         let sequence = self.history.sequence_to_compare();
         let strategies = self.focus.strategies_to_compare(self.history.scenario());
         let known: Vec<Freshness> =
-            strategies.iter().map(|&strategy| self.answers.outcome(&sequence, &MeasureUnder(strategy))).collect();
+            strategies.iter().map(|&strategy| self.figures.outcome_under(&sequence, strategy)).collect();
         let entries: Vec<Column> = strategies
             .iter()
             .zip(&known)
             .map(|(&strategy, known)| Column {
                 measurement: if let Freshness::Fresh(outcome) = known { Some(&outcome.measurement) } else { None },
-                trials: self.answers.output(&sequence, &RunTrials(strategy)),
+                trials: self.figures.answers.output(&sequence, &RunTrials(strategy)),
             })
             .collect();
         let title = wording::edits::title(&sequence)

@@ -110,7 +110,7 @@ impl Explore<'_> {
                 alternatives::panel(
                     &strategies,
                     self.history,
-                    &self.figures.answers,
+                    self.figures,
                     measurement.natural_metric(),
                     palette,
                     width,

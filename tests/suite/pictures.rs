@@ -216,3 +216,22 @@ fn an_animation_is_one_small_file_that_starts_on_its_first_frame() {
     assert!(first_frame.contains("alder") && !first_frame.contains("fir") && svg.contains("added fir"));
     assert_has(&refusal("render start --animate"), "--do add");
 }
+
+#[test]
+fn every_strategy_draws_any_cluster_on_either_surface_at_any_size() {
+    let scenes = [
+        "--nodes 3 --keys 7 --do add",
+        "--nodes 1 --keys 0 --do 'fail node-1'",
+        "--nodes 200 --keys 2k --skew 1 --do 'fail node-7' --zoom 1",
+        "--nodes 9 --zones 3 --replicas 3 --keys 300 --do 'fail-zone zone-1' --find x",
+    ];
+    for (strategy, scene) in Strategy::ALL.into_iter().flat_map(|strategy| scenes.map(|scene| (strategy, scene))) {
+        for (size, view) in [("60x18", "explore"), ("80x24", "flows"), ("200x55", "explore")] {
+            for format in ["text", "svg"] {
+                let options = format!("--strategy {strategy} {scene} --size {size} --view {view} --at 0.6");
+                let picture = run(&format!("render {options} --format {format}"));
+                assert!(!picture.contains("NaN") && !picture.contains("inf "), "{options}");
+            }
+        }
+    }
+}

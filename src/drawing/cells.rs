@@ -7,12 +7,11 @@ use ratatui::{
     text::Line,
     widgets::Widget,
 };
-use unicode_width::UnicodeWidthStr;
 
 use super::{
     blocks::{self, Fills},
     path::Path,
-    shape::{Ink, Mark, Pen, Shape, Stretch},
+    shape::{Ink, Mark, Pen, Shape},
     sheet::Drawing,
     spot::Spot,
 };
@@ -100,26 +99,7 @@ impl Grid<'_> {
                 Mark::Hollow => self.glyph(*at, '○', *ink),
                 Mark::Cross | Mark::SmallCross => self.glyph(*at, '×', *ink),
             },
-            Shape::Node(cell, tag, _) if self.has_thick_band() => self.clear_rim(*cell, tag.width() as u16),
             Shape::Node(..) | Shape::Label(..) => {}
-        }
-    }
-
-    /// Whether a node would be no larger than the band, and so would not stand out from it.
-    fn has_thick_band(&self) -> bool {
-        let is_thick = |stretch: &Stretch| stretch.thickness >= 2.0;
-        self.drawing
-            .shapes
-            .iter()
-            .any(|shape| matches!(shape, Shape::Band(_, stretches) if stretches.iter().any(is_thick)))
-    }
-
-    /// Sets a node off from the band that it stands on.
-    fn clear_rim(&mut self, tag: Cell, width: u16) {
-        let beside = Rect::new(tag.x.saturating_sub(2), tag.y, width + 4, 1);
-        let above_and_below = Rect::new(tag.x.saturating_sub(1), tag.y.saturating_sub(1), width + 2, 3);
-        for cell in beside.positions().chain(above_and_below.positions()) {
-            self.at(cell).into_iter().for_each(|layers| layers.fills = Fills::default());
         }
     }
 

@@ -120,7 +120,12 @@ pub fn panel(
     if is_endless {
         lines.push(Line::from(palette.muted("fullest: with endless keys")).right_aligned());
     }
+    // After a switch of strategy, the headline is of another edit than this panel.
+    let earlier_edit = wording::edits::title(&sequence)
+        .filter(|_| sequence != history.sequence() || !sequence.is_all_under(history.scenario().strategy))
+        .map(|edit| format!("After {edit}"));
     let title = match has_edit {
+        _ if let Some(title) = &earlier_edit => title,
         _ if width < 44 => "Other strategies",
         true => "Same edit, other strategies",
         false => "Same nodes, other strategies",

@@ -29,9 +29,9 @@ fn eighths(cells: f64, cell: usize) -> usize {
     (((cells - cell as f64) * 8.0).round().clamp(0.0, 8.0) as usize).max(usize::from(cell == 0 && cells > 0.0))
 }
 
-/// The least scale, from `scale` up, on which `mark` falls in the middle of a cell, where its glyph stands.
+/// The least scale, from `scale` up, on which `mark` falls between two cells.
 pub fn scale_for_mark(scale: f64, mark: f64, width: usize) -> f64 {
-    let cells = (mark / scale * width as f64 - 0.5).floor() + 0.5;
+    let cells = (mark / scale * width as f64).floor();
     if cells > 2.0 { mark * width as f64 / cells } else { scale }
 }
 
@@ -40,7 +40,25 @@ impl Bar {
         Self { length, ..Self::default() }
     }
 
+    /// The same with its fair share between two cells, so that a bar at exactly its share ends on the mark.
+    /// No length changes by more than half a cell.
+    fn snapped(self, width: usize) -> Self {
+        let Some(fair) = self.fair.filter(|fair| fair * width as f64 >= 1.0) else { return self };
+        let mark = (fair * width as f64).round().min(width as f64 - 1.0) / width as f64;
+        let shifted = |length: f64| length + (mark - fair) * (length / fair).min(1.0);
+        Self { length: shifted(self.length), before: self.before.map(shifted), fair: Some(mark + 1e-9), cap: self.cap }
+    }
+
     pub fn spans(self, width: usize, hue: Hue, theme: &Theme) -> Vec<Span<'static>> {
+        // Without colour, a mark at the edge of a cell could not be told from the end of a bar.
+        if theme.is_mono() || theme.is_ascii {
+            self.marked('│', width, hue, theme)
+        } else {
+            self.snapped(width).marked('▏', width, hue, theme)
+        }
+    }
+
+    fn marked(self, mark: char, width: usize, hue: Hue, theme: &Theme) -> Vec<Span<'static>> {
         let cell_of = |part: f64| ((part * width as f64) as usize).min(width.saturating_sub(1));
         let (fair, cap) = (self.fair.map(cell_of), self.cap.map(cell_of));
         let before = self.before.unwrap_or(self.length) * width as f64;
@@ -52,9 +70,9 @@ impl Bar {
             let on_body = |off: Style| if filled >= 4 && !theme.is_ascii { body.reversed() } else { off };
             let (glyph, style) = match filled {
                 _ if Some(cell) == cap => ('┃', on_body(theme.alarm())),
-                // A bar that ends within the mark's cell shows its end, which at exactly its share is where the mark is.
-                1..=7 if Some(cell) == fair && !theme.is_mono() && !theme.is_ascii => (LEFT_EIGHTHS[filled], body),
-                _ if Some(cell) == fair => ('│', on_body(Style::new())),
+                // A bar that ends just past the mark shows its end instead.
+                2..=7 if Some(cell) == fair && mark == '▏' => (LEFT_EIGHTHS[filled], body),
+                _ if Some(cell) == fair => (mark, on_body(Style::new())),
                 0 if was_filled && theme.can_dim() => ('█', theme.solid(hue.dim)),
                 0 if was_filled => ('░', hue.full),
                 8 if is_new && !theme.has_shades() => (if theme.is_ascii { '▒' } else { '▓' }, body),

@@ -12,7 +12,7 @@ use super::{
     painter::Painter,
     picture::thumbnail,
     scorecard_table::{self, Grid},
-    text::{self, pad_left},
+    text,
     theme::BOLD,
 };
 use crate::{
@@ -195,7 +195,9 @@ fn draw_bars(painter: &mut Painter, area: Rect, measurement: &Measurement, names
             ..Bar::of(metric.of(row.now) as f64 / scale.load)
         };
         let mut spans = bar.spans(usize::from(area.width) - count_width, palette.hue(name), palette.theme);
-        spans.push(palette.muted(pad_left(&grouped(metric.of(row.now)), count_width)));
+        // Straight after its own bar, or it would seem to belong to the next column's.
+        while spans.pop_if(|span| span.content == " ").is_some() {}
+        spans.extend((count_width > 0).then(|| palette.muted(format!(" {}", grouped(metric.of(row.now))))));
         painter.line(area, y, spans);
     }
 }

@@ -37,9 +37,8 @@ fn a_peak_on_few_keys_stands_beside_the_rings_own() {
     let report = report("--nodes 1000");
     let own = column(&report, "ring_share").into_iter().fold(0.0, f64::max) * 1000.0;
     assert_near(number(&report["endless_peak"]), own, 1e-9);
-    for command in ["report", "render"] {
-        assert_has(&run(&format!("{command} --nodes 1000")), &format!("{own:.2}× with endless keys"));
-    }
+    assert_has(&run("report --nodes 1000"), &format!("{own:.2}× with endless keys"));
+    assert_has(&run("render --nodes 1000"), &format!("endless keys {own:.2}×"));
     assert_eq!(codes("--nodes 1000"), ["few-keys"]);
     assert_eq!(codes("--nodes 10 --keys 1M"), [""; 0]);
 }

@@ -235,3 +235,16 @@ fn every_strategy_draws_any_cluster_on_either_surface_at_any_size() {
         }
     }
 }
+
+#[test]
+fn a_bar_at_exactly_its_fair_share_ends_on_the_mark() {
+    // Weights 1, 2, 3 and 1 over seven keys: each node holds just its share.
+    let mut driver = Driver::open("textbook-vnodes", (120, 36));
+    driver.window.theme = Theme::new(Background::DARK, TermProfile::TrueColor, false);
+    let screen = driver.press("a");
+    let bars: Vec<&str> = screen
+        .lines()
+        .filter(|line| line.chars().skip(73).collect::<String>().contains(" Node") && line.contains("█▏"))
+        .collect();
+    assert_eq!(bars.len(), 4, "{screen}");
+}

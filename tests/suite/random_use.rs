@@ -28,7 +28,7 @@ enum Use {
 
 fn any_use() -> impl Strategy<Value = Use> {
     // Not w or p, which would write files, nor >, which soon makes millions of keys.
-    let keys: Vec<char> = "aadd+-ffFc[]<lLuuUr1234szzZbO/:oRt?xyJKm ⏎⏎⎋⎋⎋⇥⇥⌫↑↓←→@5東".chars().collect();
+    let keys: Vec<char> = "aadd+-ffFc[]<lLuuUr...,1234szzZbO/:oRt?xyJKm ⏎⏎⎋⎋⎋⇥⇥⌫↑↓←→@5東".chars().collect();
     let text = || "[a-e1 @=\"\\\\\u{1b}\t\n東\u{301}\u{200d}😀-]{0,30}";
     prop_oneof![
         12 => prop::sample::select(keys).prop_map(|key| Use::Keys(key.into())),

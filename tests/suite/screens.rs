@@ -46,7 +46,7 @@ fn wide_and_combining_characters_line_up() {
         let rows = output
             .lines()
             .filter(|line| line.contains('█') && ["東", "caf", "pla"].iter().any(|name| line.contains(name)));
-        let columns: Vec<usize> = rows.map(|line| line[..line.find(marker).unwrap()].width()).collect();
+        let columns: Vec<usize> = rows.map(|line| line[..line.rfind(marker).unwrap()].width()).collect();
         assert_eq!(columns, [columns[0]; 3], "{output}");
     }
 }

@@ -96,13 +96,8 @@ impl Loads<'_> {
         let (measurement, metric) = (self.measurement(), self.metric());
         let notes = match wording::peak(measurement, metric) {
             Some((peak, Some(endless))) => {
-                let ratio = times(measurement.peak(metric));
-                vec![
-                    format!("{peak}, or {endless}"),
-                    format!("{ratio}, or {endless}"),
-                    format!("{peak}, partly chance"),
-                    peak,
-                ]
+                let brief = format!("{peak}; endless keys {}", times(measurement.endless_peak()));
+                vec![format!("{peak}, or {endless}"), brief, format!("{peak}, partly chance"), peak]
             }
             Some((peak, None)) => vec![format!("{peak} its fair share"), peak],
             None => Vec::new(),

@@ -84,7 +84,7 @@ pub fn draw(measurement: &Measurement, flows: &[Flow], painter: &mut Painter, ar
         if flows.len() <= MOST_COUNTED {
             let has_one_giver = flows.len() > 1 && flows.iter().all(|flow| flow.from() == from);
             let at = if has_one_giver { end - Spot::new(4.0, 0.0) } else { start + Spot::new(4.0, 0.0) };
-            drawing.write_near(at + Spot::new(0.0, -1.0), 2.0, Span::styled(grouped(copies), BOLD));
+            drawing.write_near(at + Spot::new(0.0, -2.0), 2.0, Span::styled(grouped(copies), BOLD));
         }
     }
     painter.show(drawing);

@@ -64,7 +64,9 @@ impl Strip<'_> {
         let keys =
             self.window.filter(|(_, is_exact)| *is_exact).map_or("… keys".into(), |(it, _)| counted(it.keys, "key"));
         let counts = points.map_or(keys.clone(), |_| format!("{} · {keys}", counted(within.len() as u64, "point")));
-        let title = format!("1/{} of the ring", grouped((1.0 / self.zoom.width()) as u64));
+        let whole =
+            if points.is_some() || self.subject.shape().ring_shares().is_some() { "the ring" } else { "all hashes" };
+        let title = format!("1/{} of {whole}", grouped((1.0 / self.zoom.width()) as u64));
         let area = painter.heading(area, &title, &[counts]);
         let only_lit = self.subject.selected.filter(|_| within.len() > usize::from(area.width) / 3);
         let [points, band, keys, axis] = Layout::vertical([

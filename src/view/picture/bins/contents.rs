@@ -82,6 +82,8 @@ pub fn draw(subject: &Subject, columns: &Columns, legend: Rect, drawing: &mut Dr
     let mut parts: Vec<String> = scale.into_iter().collect();
     if has_loss && !subject.measurement().has_copies() && columns.pitch >= 2.0 {
         parts.push("× lost, ○ served without its data".into());
+    } else if subject.shows_change() && columns.pitch >= 2.0 && subject.palette.needs_letters() {
+        parts.push("a tag: came from that node".into());
     } else if subject.shows_change() {
         parts.push(
             if subject.palette.theme.can_dim() || columns.pitch < 2.0 { "bright: arrived" } else { "large: arrived" }

@@ -33,12 +33,12 @@ impl WorkedKey<'_> {
         });
         let title = match all - visits.len() {
             _ if !is_walk => "its copies".into(),
-            0 => "the ring after it, point by point".into(),
-            hidden => format!("the ring after it, less {}", counted(hidden as u64, "skipped point")),
+            0 => "the ring after it".into(),
+            hidden => format!("{} not shown", counted(hidden as u64, "skip")),
         };
         self.draw_title(&title, drawing);
         let y = 2.0 * f64::from(area.y + if area.height >= 9 { 4 } else { 2 }) + 1.0;
-        let (left, pitch) = (f64::from(area.x) + 0.5, (f64::from(area.width) - 2.0) / visits.len().max(1) as f64);
+        let (left, pitch) = (f64::from(area.x) + 1.5, (f64::from(area.width) - 3.0) / visits.len().max(1) as f64);
         let spot = |place: usize| Spot::new((left + pitch * (place as f64 + 0.6)).floor() + 0.5, y);
         if is_walk {
             drawing.dot(Spot::new(left, y), Mark::Disc, Style::new());
@@ -72,7 +72,7 @@ impl WorkedKey<'_> {
                     continue;
                 }
                 Visit::NodeIsDown => ["is down", "down"],
-                Visit::NodeHasOne => ["has one", "has one"],
+                Visit::NodeHasOne => ["same node", "same node"],
                 Visit::ZoneHasOne => ["zone has one", "same zone"],
                 Visit::Skipped => ["", ""],
             };

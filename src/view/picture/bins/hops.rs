@@ -32,7 +32,7 @@ impl WorkedKey<'_> {
                 drawing.write_near(
                     path.at(0.5) - Spot::new(0.0, 2.0),
                     8.0,
-                    subject.palette.muted("new: it used to leave"),
+                    subject.palette.muted("used to leave the list"),
                 );
             }
             drawing.line(path, Pen::ARROW, if to == last { subject.ink(Some(to), true) } else { Style::new().into() });

@@ -42,7 +42,9 @@ impl WorkedKey<'_> {
                 .fill(Path::rectangle(Spot::new(left, floor), Spot::new(left + 2.0 * half, y.min(floor - 0.25))), ink);
             let words = match Some(row) {
                 row if row == self.owner() => Span::styled(format!("{score:.2} wins"), BOLD),
-                row if row == self.former_owner() => format!("{score:.2} won").into(),
+                row if row == self.former_owner() => {
+                    format!("{score:.2} {}", if columns.pitch >= 10.0 { "had won" } else { "won" }).into()
+                }
                 _ if columns.pitch >= 6.0 => subject.palette.muted(format!("{score:.2}")),
                 _ => continue,
             };

@@ -51,7 +51,7 @@ impl WorkedKey<'_> {
             Some(before) if before == size => ["before".into(), "after".into()],
             before => [before.unwrap_or(size), size].map(|size| format!("mod {}", grouped(size))),
         };
-        let lead = text::widest(&names).max(if is_roomy { 8 } else { 0 }) as u16 + 1;
+        let lead = text::widest(&names).max(if is_roomy { 8 } else { 0 }) as u16 + 2;
         let pitch = text::widest(measurement.rows.indices().map(|row| subject.tag(row))) as u16 + 1;
         let count = u128::from(area.width.saturating_sub(lead) / pitch).min(measurement.layout.space().size()) as u16;
         // A whole period of both divisors shows the true share that stays.
@@ -72,7 +72,7 @@ impl WorkedKey<'_> {
         let stays = |entry: u16| size_before.is_some() && owners(entry).0 == owners(entry).1;
         let mut y = area.y;
         let mut row = |name: &str, cell: &dyn Fn(u16) -> Span<'static>| {
-            let name = subject.palette.muted(text::pad_right(name, lead.into()));
+            let name = subject.palette.muted(text::pad_right(name, usize::from(lead) - 2) + " │");
             drawing.write(Cell::new(area.x, y), std::iter::once(name).chain((0..count).map(cell)).collect::<Vec<_>>());
             y += 1;
         };

@@ -101,7 +101,7 @@ impl Ring<'_> {
             let style = if routes.len() == 1 { BOLD } else { subject.arrow(*handover, 1).1.style.bold() };
             drawing.write_near(
                 middle + aside,
-                1.0 + text::width(&count) as f64 / 2.0 + if routes.len() == 1 { 2.0 } else { 0.0 },
+                1.0 + text::width(&count) as f64 / 2.0 + 2.0,
                 Span::styled(count, style),
             );
         }
@@ -110,7 +110,7 @@ impl Ring<'_> {
         if hidden > 0 && !has_hub {
             drawing.write_near(corner, 2.0, subject.palette.muted(format!("and {}", counted(hidden, "more flow"))));
         } else if routes.len() > 1 && routes.iter().any(|(handover, _)| subject.is_down(handover.giver)) {
-            drawing.write_near(corner, 2.0, subject.palette.muted("dashed: no data"));
+            drawing.write_near(corner, 2.0, subject.palette.muted("dashed: sends no data"));
         }
         self.draw_travellers(&routes, drawing);
     }
@@ -151,13 +151,14 @@ impl Ring<'_> {
             let overlaps = |(start, length): &&(f64, f64)| {
                 (from - start).rem_euclid(1.0) < *length || (start - from).rem_euclid(1.0) < turns
             };
-            let track = self.circle.grown(2.2 + 1.2 * covered.iter().filter(overlaps).count() as f64);
+            let (track, beside) = self.spill_circles();
+            let track = track.grown(1.2 * covered.iter().filter(overlaps).count() as f64);
             covered.push((from, turns));
             let gap = (3.0 / track.length()).min(turns / 4.0);
             let (path, ink) = (track.arc(from + gap, turns - 2.0 * gap), subject.ink(Some(spill.taker), true));
             drawing.reserve_along(&path);
             let words = Span::styled(format!("{} spilled", grouped(spill.copies)), ink.style);
-            drawing.write_near(track.grown(2.0).at(from + turns / 2.0), 6.0, words);
+            drawing.write_near(beside.at(from + turns / 2.0), 6.0, words);
             drawing.line(path, Pen::ARROW, ink);
         }
     }

@@ -34,11 +34,8 @@ impl Ring<'_> {
                 // From here on, the probe stands for the key.
                 key = self.circle.at(subject.turn(*from));
                 drawing.dot(key, Mark::Disc, Style::new());
-                drawing.write_near(
-                    self.circle.grown(-7.0).at(subject.turn(*from)),
-                    6.0,
-                    Span::styled("● closest probe", BOLD),
-                );
+                let corner = Spot::corner(drawing.area.x, drawing.area.bottom() - 1);
+                drawing.write_near(corner, 2.0, subject.palette.muted("○ its probes  ● the closest probe"));
             }
             let Some((from, to)) = step.stretch().filter(|_| !matches!(step, LookupStep::InRange { .. })) else {
                 continue;
@@ -47,11 +44,12 @@ impl Ring<'_> {
             // It stops short of the node, so that its head shows.
             let shown = turns - 2.2 / track.length();
             if matches!(step, LookupStep::PastFull { .. }) && self.has_nodes_on_band {
-                let (outside, gap) = (self.circle.grown(2.2), (3.0 / self.circle.length()).min(turns / 4.0));
+                let (outside, beside) = self.spill_circles();
+                let gap = (3.0 / self.circle.length()).min(turns / 4.0);
                 let path = outside.arc(subject.turn(from) + gap, turns - 2.0 * gap);
                 drawing.reserve_along(&path);
                 drawing.write_near(
-                    outside.grown(2.0).at(subject.turn(from) + turns / 2.0),
+                    beside.at(subject.turn(from) + turns / 2.0),
                     6.0,
                     Span::styled(format!("{} spills", text::shorten(name, 12)), BOLD),
                 );

@@ -1,5 +1,7 @@
 //! Nodes that stand in the middle of the ring, as they have too many points for any one to be their place.
 
+use std::collections::BTreeSet;
+
 use ratatui::text::Span;
 
 use super::{Ring, Station};
@@ -73,10 +75,17 @@ impl Ring<'_> {
                 .find_map(|reach| forms.iter().find_map(|form| drawing.write_near(at, reach, form.clone())));
             targets.extend(name.map(|name| (name, self.handle(station.row, 0))));
         }
-        let hidden = subject.order.len() - stations.len();
+        let is_drawn = |row: RowIndex| stations.iter().any(|station| station.row == row);
+        let partners: BTreeSet<RowIndex> =
+            handovers.iter().flat_map(|it| [it.giver, it.taker]).filter(|&row| !is_drawn(row)).collect();
+        let (hidden, what) = if partners.is_empty() {
+            (subject.order.len() - stations.len(), "")
+        } else {
+            (partners.len(), " involved")
+        };
         if hidden > 0 {
             let at = Spot::corner(drawing.area.x, drawing.area.bottom() - 1);
-            let words = format!("and {}", counted(hidden as u64, "more node"));
+            let words = format!("and {}{what}", counted(hidden as u64, "more node"));
             drawing.write_near(at, 2.0, subject.palette.muted(words));
         }
         stations

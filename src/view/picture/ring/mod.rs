@@ -60,8 +60,8 @@ impl<'a> Ring<'a> {
         let circle = if has_nodes_on_band { with_names } else { Circle::within(area, 3.0, 3.0) };
         let thickness = match () {
             () if subject.is_fine() => 0.7 + circle.radius / 40.0,
-            // Between close nodes, a stretch of a thick band would look like one more node.
-            () if has_nodes_on_band && circle.radius < SMALL_RADIUS => 1.2,
+            // Thinner than the nodes, so that they stand out from it.
+            () if has_nodes_on_band => 1.25,
             () => 2.0,
         };
         Self { subject, circle, thickness, has_nodes_on_band }
@@ -73,6 +73,13 @@ impl<'a> Ring<'a> {
 
     fn is_small(&self) -> bool {
         self.circle.radius < SMALL_RADIUS
+    }
+
+    /// Where a spill's arrow runs, and where its words stand.
+    /// A small ring has no row to spare outside, so there the arrow runs along the band itself.
+    fn spill_circles(&self) -> (Circle, Circle) {
+        let (arrow, words) = if self.is_small() { (0.0, -7.0) } else { (2.2, 4.2) };
+        (self.circle.grown(arrow), self.circle.grown(words))
     }
 
     /// What selects a node, and drags one of its points.

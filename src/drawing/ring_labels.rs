@@ -66,7 +66,7 @@ impl Drawing {
             let is_on_its_side = (circle.height_of(nearest) < 0.0) == (label.height < 0.0);
             // Straying along the ring misleads more than standing off from it.
             let cost = along + Spot::new(right.into(), f64::from(2 * down)).length();
-            (is_on_its_side && along < 5.0 && self.has_room(cells)).then_some((cost, cells))
+            (is_on_its_side && along < 4.0 && self.has_room(cells)).then_some((cost, cells))
         });
         places.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, cells)| cells)
     }

@@ -46,7 +46,12 @@ impl Bar {
         let Some(fair) = self.fair.filter(|fair| fair * width as f64 >= 1.0) else { return self };
         let mark = (fair * width as f64).round().min(width as f64 - 1.0) / width as f64;
         let shifted = |length: f64| length + (mark - fair) * (length / fair).min(1.0);
-        Self { length: shifted(self.length), before: self.before.map(shifted), fair: Some(mark + 1e-9), cap: self.cap }
+        Self {
+            length: shifted(self.length),
+            before: self.before.map(shifted),
+            fair: Some(mark + 1e-9),
+            cap: self.cap.map(shifted),
+        }
     }
 
     pub fn spans(self, width: usize, hue: Hue, theme: &Theme) -> Vec<Span<'static>> {

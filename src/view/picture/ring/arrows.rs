@@ -90,7 +90,9 @@ impl Ring<'_> {
             drawing.reserve_along(path);
             drawing.line(path.clone(), pen, ink);
         }
-        for (handover, path) in routes.iter().filter(|_| !has_hub && !(subject.names_keys() && self.is_small())) {
+        // A hub's counts stand with the names, and among named keys on a small ring one would pass for a name.
+        let has_counts = !(has_hub || (subject.names_keys() && self.is_small()));
+        for (handover, path) in routes.iter().filter(|_| has_counts) {
             let count = match routes.len() {
                 1 if subject.is_down(handover.giver) => "requests, not data".into(),
                 1 => wording::copies(subject.measurement(), handover.copies),
@@ -143,7 +145,7 @@ impl Ring<'_> {
             return;
         }
         let mut covered: Vec<(f64, f64)> = Vec::new();
-        for spill in Handover::all_in(&subject.outcome.spills).take(MOST_ARROWS) {
+        for spill in Handover::all_in(&subject.outcome.spills).take(if self.is_small() { 1 } else { MOST_ARROWS }) {
             let Some([Some(from), Some(to)]) = self.ends(spill, stations).map(|ends| ends.map(|end| end.turn)) else {
                 continue;
             };

@@ -133,7 +133,10 @@ impl Ring<'_> {
             .into_iter()
             .collect();
         let room = self.room(place.row);
-        vec![[name(24), at, room.clone()].concat(), [name(24), room].concat(), name(24), name(10)]
+        // The tag on the band already says whose point it is.
+        let last =
+            if has_others { vec![Span::styled(ordinal.clone(), subject.name(place.row, 0).style)] } else { name(7) };
+        vec![[name(24), at, room.clone()].concat(), [name(24), room].concat(), name(24), name(10), last]
     }
 
     /// The ends of the range of a node without points or, if it has several, how many.

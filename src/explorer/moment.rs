@@ -55,15 +55,18 @@ impl Moment {
 
     /// While keys are placed or moved one at a time, how many of them a node owns.
     pub fn keys_on(self, outcome: &Outcome, row: RowIndex) -> Option<u64> {
-        let is_on = |(key, flown): &(&SampledKey, f64)| {
-            self.has_placed(key) && Some(row) == if *flown < 1.0 { key.previous_owner } else { key.owner }
-        };
+        let is_on = |(key, flown): &(&SampledKey, f64)| self.has_placed(key) && Some(row) == owner_at(key, *flown);
         (self.is_key_by_key || self.keys_placed.is_some()).then(|| self.keys(outcome).filter(is_on).count() as u64)
     }
 
     pub fn has_placed(self, key: &SampledKey) -> bool {
         self.keys_placed.is_none_or(|placed| key.index < placed)
     }
+}
+
+/// A key is its giver's until it has landed.
+pub fn owner_at(key: &SampledKey, flown: f64) -> Option<RowIndex> {
+    if flown < 1.0 { key.previous_owner } else { key.owner }
 }
 
 /// Starts and ends gently, at 0 and 1.

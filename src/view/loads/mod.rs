@@ -17,7 +17,12 @@ use super::{
 };
 use crate::{
     analysis::{Measurement, Metric, Outcome, Presence, Row, RowIndex, part},
-    explorer::{focus::Focus, moment::MOST_NAMED_KEYS, playback::Playback, screen_map::Target},
+    explorer::{
+        focus::Focus,
+        moment::{MOST_NAMED_KEYS, owner_at},
+        playback::Playback,
+        screen_map::Target,
+    },
     scenario::Zone,
     wording::{
         self,
@@ -227,9 +232,7 @@ impl Loads<'_> {
                 };
                 let keys: Vec<Span> = moment
                     .keys(self.outcome)
-                    .filter(|&(key, flown)| {
-                        moment.has_placed(key) && *owner == if flown < 1.0 { key.previous_owner } else { key.owner }
-                    })
+                    .filter(|&(key, flown)| moment.has_placed(key) && *owner == owner_at(key, flown))
                     .flat_map(|(it, _)| key(it))
                     .collect();
                 let room = columns.bar + columns.count + columns.change + columns.fullness + columns.bytes;

@@ -21,7 +21,7 @@ use super::subject::{Subject, scatter};
 use crate::{
     analysis::{KeysInRange, RowIndex},
     drawing::{Drawing, Mark, Path, Pen, Spot},
-    explorer::{focus::Zoom, screen_map::Target},
+    explorer::{focus::Zoom, moment::owner_at, screen_map::Target},
     scenario::{Position, Space},
     strategy::Point,
     view::{
@@ -153,7 +153,7 @@ impl Strip<'_> {
             .filter(|key| subject.moment.has_placed(key))
             .filter_map(|key| Some((key, self.spot(key.position, area)?)))
         {
-            let owner = if subject.moment.travel() < 1.0 { key.previous_owner } else { key.owner };
+            let owner = owner_at(key, subject.moment.travel());
             if keys.len() > usize::from(area.width) / 3 {
                 let is_lit = only_lit.is_none_or(|lit| Some(lit) == owner);
                 drawing.dot(

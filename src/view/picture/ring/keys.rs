@@ -6,6 +6,7 @@ use super::Ring;
 use crate::{
     analysis::SampledKey,
     drawing::{Drawing, Ink, Mark, RingLabel, Spot},
+    explorer::moment::owner_at,
     scenario::Position,
     view::{picture::subject::scatter, text, theme::BOLD},
 };
@@ -14,7 +15,7 @@ impl Ring<'_> {
     /// A key keeps its place on the ring, and takes its new owner's colour when it has landed there.
     fn key_look(&self, key: &SampledKey, flown: f64) -> (Ink, bool) {
         let subject = self.subject;
-        let owner = if flown < 1.0 { key.previous_owner } else { key.owner };
+        let owner = owner_at(key, flown);
         let is_lit = match subject.selected {
             _ if subject.names_keys() || subject.moment.keys_placed.is_some() => true,
             _ if subject.shows_change() => key.first_move.is_some() || key.is_lost,

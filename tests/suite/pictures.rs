@@ -225,7 +225,7 @@ fn every_strategy_draws_any_cluster_on_either_surface_at_any_size() {
         "--nodes 200 --keys 2k --skew 1 --do 'fail node-7' --zoom 1",
         "--nodes 9 --zones 3 --replicas 3 --keys 300 --do 'fail-zone zone-1' --find x",
     ];
-    for (strategy, scene) in Strategy::ALL.into_iter().flat_map(|strategy| scenes.map(|scene| (strategy, scene))) {
+    for (strategy, scene) in Strategy::ALL.iter().flat_map(|strategy| scenes.map(|scene| (strategy, scene))) {
         for (size, view) in [("60x18", "explore"), ("80x24", "flows"), ("200x55", "explore")] {
             for format in ["text", "svg"] {
                 let options = format!("--strategy {strategy} {scene} --size {size} --view {view} --at 0.6");

@@ -49,6 +49,15 @@ impl Change {
         [&self.before].into_iter().chain(&self.between).chain([&self.after]).collect()
     }
 
+    /// Whether a node is down at some point that was not down at the start.
+    pub(crate) fn fails_a_node(&self) -> bool {
+        let were_down: HashSet<&Name> =
+            self.before.nodes.iter().filter(|node| node.down).map(|node| &node.name).collect();
+        self.scenarios()
+            .iter()
+            .any(|scenario| scenario.nodes.iter().any(|node| node.down && !were_down.contains(&node.name)))
+    }
+
     pub(crate) fn difference(&self) -> Difference {
         Difference::between(&self.before, &self.after)
     }

@@ -75,17 +75,22 @@ impl Difference {
 fn node_changes(before: &Scenario, after: &Scenario) -> Vec<(NodeChange, Name)> {
     let mut unmatched: HashMap<&Name, &Node> = before.nodes.iter().map(|node| (&node.name, node)).collect();
     let successors: HashSet<&Name> = hooks::takeovers(after).iter().map(|takeover| takeover.successor).collect();
+    let (standbys_before, standbys) = (hooks::standbys(before), hooks::standbys(after));
+    // Once the failed node is back as a standby, nothing is on record as a takeover any more.
+    let has_swapped_with_its_master =
+        |name: &Name| standbys_before.contains(&name) && before.nodes.iter().any(|node| standbys.contains(&&node.name));
     let mut changes = Vec::new();
     for now in after.nodes.iter() {
         match unmatched.remove(&now.name) {
             // The two scenarios share this node.
             Some(was) if std::ptr::eq(was, now) => {}
             Some(was) => changes.extend(changes_to_one(was, now).map(|change| (change, now.name.clone()))),
-            None if successors.contains(&now.name) => changes.push((NodeChange::Promoted, now.name.clone())),
+            None if successors.contains(&now.name) || has_swapped_with_its_master(&now.name) => {
+                changes.push((NodeChange::Promoted, now.name.clone()))
+            }
             None => changes.push((NodeChange::Added, now.name.clone())),
         }
     }
-    let (standbys_before, standbys) = (hooks::standbys(before), hooks::standbys(after));
     for node in before.nodes.iter().filter(|node| unmatched.contains_key(&node.name)) {
         // A node that a standby replaced comes back as a standby itself.
         let change = if standbys.contains(&node.name) { NodeChange::Recovered } else { NodeChange::Removed };

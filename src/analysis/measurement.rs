@@ -140,6 +140,7 @@ impl Measurement {
             below_local_majority: strategy::replicates_per_dc(self.scenario()).then_some(totals.below_local_majority),
             to_recopy: totals.to_recopy,
             involves_failure: totals.lost > 0
+                || self.change.difference().has(NodeChange::Promoted)
                 || (self.rows.iter().any(|row| row.presence == Presence::Down)
                     && has_failed_node(self.change.difference())),
             flows,
@@ -250,6 +251,11 @@ impl Measurement {
     pub(crate) fn has_moved_arcs(&self) -> bool {
         let (before, after) = (&self.layout_before, &self.layout);
         !self.change.is_none() && before.hash == after.hash && before.ring_shares().and(after.ring_shares()).is_some()
+    }
+
+    /// Whether keys are lost, but only with nodes that were down before the change.
+    pub(crate) fn has_only_old_losses(&self) -> bool {
+        self.movement.as_ref().is_some_and(|movement| movement.lost > 0) && !self.change.fails_a_node()
     }
 
     /// Who owned `position` before the change, if keys had the same positions then.

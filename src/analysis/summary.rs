@@ -106,7 +106,9 @@ impl Summary {
         match &measurement.movement {
             _ if measurement.keys == 0 => Self::NoKeys,
             None => Self::Loads,
-            Some(movement) if movement.involves_failure => Self::of_failure(measurement, movement),
+            Some(movement) if movement.involves_failure && !measurement.has_only_old_losses() => {
+                Self::of_failure(measurement, movement)
+            }
             Some(movement) if movement.dropped > 0 && measurement.placed.keys == 0 => Self::NowhereToGo,
             Some(movement) if movement.moved == 0 && movement.dropped > 0 => Self::CopiesDropped,
             Some(movement) if movement.moved == 0 => Self::without_moves(measurement),

@@ -20,7 +20,7 @@ pub struct Gist {
 
 pub fn gist(measurement: &Measurement, movement: &Movement) -> Gist {
     let whole = if measurement.has_copies() { "copies" } else { "keys" };
-    if movement.lost > 0 {
+    if movement.lost > 0 && !measurement.has_only_old_losses() {
         Gist { share: measurement.lost_share(), verb: "lost", whole: "keys", is_plain_move: false }
     } else if movement.involves_failure {
         Gist {
@@ -68,7 +68,8 @@ pub fn in_full(measurement: &Measurement, movement: &Movement) -> String {
     };
     let mut clauses = Vec::new();
     if movement.involves_failure {
-        clauses.push(format!("{} lost ({})", counted(movement.lost, "key"), percent(measurement.lost_share())));
+        let when = if measurement.has_only_old_losses() { "already " } else { "" };
+        clauses.push(format!("{} {when}lost ({})", counted(movement.lost, "key"), percent(measurement.lost_share())));
         clauses.push(amount(movement.transferred, "transferred", movement.transferred));
     } else {
         let moved = amount(movement.moved, "moved", movement.transferred);

@@ -77,3 +77,16 @@ fn cassandra_takes_a_pin_from_the_list_of_nodes_as_from_an_edit() {
     let compared = |scene: &str| column(&json(&format!("compare --strategies cassandra {scene}"))[0], "ring_share");
     assert_eq!(compared("--nodes A@0 --do 'add B@100'"), compared("--nodes A@0,B@100"));
 }
+
+#[test]
+fn an_edit_is_not_blamed_for_an_old_loss_and_a_failover_stays_one_after_recovery() {
+    let added = run("report --from redis tests/recordings/redis/failed.in --do add");
+    assert_has(&added, "keys already lost");
+    assert!(!added.contains("alone took over"), "{added}");
+    let master = "127.0.2.11:7400";
+    let swapped = run(&format!(
+        "report --from redis tests/recordings/redis/with_replicas.in --do 'fail {master}' --do 'recover {master}'"
+    ));
+    assert_has(&swapped, "changed master");
+    assert!(!swapped.contains("Added") && !swapped.contains("moved"), "{swapped}");
+}

@@ -38,7 +38,7 @@ pub fn of(measurement: &Measurement, palette: Palette, width: u16) -> Option<Lin
         let brief = format!("{yardstick} {ideal}");
         endings.splice(0..0, [(&long, format!("the {yardstick} is {ideal}")), (&long, brief.clone()), (&short, brief)]);
     }
-    let gist_style = if movement.lost > 0 { theme.alarm().bold() } else { BOLD };
+    let gist_style = if movement.lost > 0 && !measurement.has_only_old_losses() { theme.alarm().bold() } else { BOLD };
     let lines = edits.iter().flat_map(|edit| {
         endings.iter().map(move |(gist, yardstick)| {
             let yardstick = if yardstick.is_empty() { String::new() } else { format!("   {yardstick}") };

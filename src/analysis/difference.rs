@@ -86,7 +86,7 @@ fn node_changes(before: &Scenario, after: &Scenario) -> Vec<(NodeChange, Name)> 
             Some(was) if std::ptr::eq(was, now) => {}
             Some(was) => changes.extend(changes_to_one(was, now).map(|change| (change, now.name.clone()))),
             None if successors.contains(&now.name) || has_swapped_with_its_master(&now.name) => {
-                changes.push((NodeChange::Promoted, now.name.clone()))
+                changes.push((NodeChange::Promoted, now.name.clone()));
             }
             None => changes.push((NodeChange::Added, now.name.clone())),
         }

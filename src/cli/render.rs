@@ -44,7 +44,7 @@ pub fn run(args: &RenderArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
         args.screen.theme(if format == PictureFormat::Text { TermProfile::NoColor } else { TermProfile::TrueColor });
     let is_svg = format == PictureFormat::Svg;
     let theme = if is_svg { theme.for_picture() } else { theme };
-    let is_fine = is_svg && args.screen.pictures != PictureKind::Cells && !theme.is_mono() && !theme.is_ascii;
+    let is_fine = is_svg && args.screen.pictures != PictureKind::Cells && !theme.is_plain();
     let camera = Camera { args, screen: Screen { theme, size: args.size, is_fine, is_bare: args.bare } };
     let document = args.scene.document(lab)?;
     let (names, shots): (Vec<String>, Vec<Shot>) = if args.animate {

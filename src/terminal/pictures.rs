@@ -34,7 +34,7 @@ impl Pictures {
             (cell.width > 0 && cell.height > 0).then_some(cell)
         };
         match self.wish {
-            _ if theme.is_mono() || theme.is_ascii => None,
+            _ if theme.is_plain() => None,
             Wish::Cells => None,
             Wish::Pixels(protocol) => Some((protocol, cell().unwrap_or(USUAL_CELL))),
             // A multiplexer may pass on the answers of the terminal round it, but keeps no images in its panes.

@@ -56,7 +56,7 @@ impl Bar {
 
     pub fn spans(self, width: usize, hue: Hue, theme: &Theme) -> Vec<Span<'static>> {
         // Without colour, a mark at the edge of a cell could not be told from the end of a bar.
-        if theme.is_mono() || theme.is_ascii {
+        if theme.is_plain() {
             self.marked('│', width, hue, theme)
         } else {
             self.snapped(width).marked('▏', width, hue, theme)

@@ -53,13 +53,8 @@ impl<'a> Palette<'a> {
         if !is_lit {
             return if self.theme.can_dim() { hue.dim.into() } else { Ink { is_light: true, ..hue.full.into() } };
         }
-        let tag = row.filter(|_| self.needs_letters()).map(|row| self.tag(&measurement.rows[row].name));
+        let tag = row.filter(|_| self.theme.is_plain()).map(|row| self.tag(&measurement.rows[row].name));
         Ink { letter: tag.and_then(|tag| tag.parse().ok()), ..hue.full.into() }
-    }
-
-    /// Whether shapes are filled with their node's tag, as colour or blocks are not to be had.
-    pub fn needs_letters(self) -> bool {
-        self.theme.is_mono() || self.theme.is_ascii
     }
 
     /// For shapes that are neither lit nor worth telling apart.

@@ -83,7 +83,7 @@ impl Screen {
     /// The same screen as SVG, in all its colours.
     pub fn picture(&self, explorer: &Explorer) -> String {
         let theme = self.theme.for_picture();
-        let is_fine = !theme.is_mono() && !theme.is_ascii;
+        let is_fine = !theme.is_plain();
         export::svg(&[(Self { theme, is_fine, ..*self }.draw(explorer), 0.0)], &theme)
     }
 }

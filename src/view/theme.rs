@@ -103,6 +103,11 @@ impl Theme {
         self.depth < TermProfile::Ansi16
     }
 
+    /// Whether it must do without colour or without blocks, and so fills shapes with letters and has no fine pictures.
+    pub fn is_plain(&self) -> bool {
+        self.is_mono() || self.is_ascii
+    }
+
     /// Whether there are enough colours for shades of one.
     pub fn has_shades(&self) -> bool {
         self.depth >= TermProfile::Ansi256

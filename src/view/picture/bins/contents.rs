@@ -82,7 +82,7 @@ pub fn draw(subject: &Subject, columns: &Columns, legend: Rect, drawing: &mut Dr
     let mut parts: Vec<String> = scale.into_iter().collect();
     if has_loss && !subject.measurement().has_copies() && columns.pitch >= 2.0 {
         parts.push("× lost, ○ served without its data".into());
-    } else if subject.shows_change() && columns.pitch >= 2.0 && subject.palette.needs_letters() {
+    } else if subject.shows_change() && columns.pitch >= 2.0 && subject.palette.theme.is_plain() {
         parts.push("a tag: came from that node".into());
     } else if subject.shows_change() {
         parts.push(

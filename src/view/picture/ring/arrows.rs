@@ -5,7 +5,7 @@ use ratatui::text::Span;
 use super::{Ring, Station, machines::hub};
 use crate::{
     analysis::{RowIndex, SampledKey},
-    drawing::{Drawing, Mark, Path, Pen, Spot},
+    drawing::{Drawing, Mark, Path, Spot},
     view::{
         picture::subject::{Handover, scatter},
         text,
@@ -153,15 +153,10 @@ impl Ring<'_> {
             let overlaps = |(start, length): &&(f64, f64)| {
                 (from - start).rem_euclid(1.0) < *length || (start - from).rem_euclid(1.0) < turns
             };
-            let (track, beside) = self.spill_circles();
-            let track = track.grown(1.2 * covered.iter().filter(overlaps).count() as f64);
+            let (lane, ink) = (covered.iter().filter(overlaps).count(), subject.ink(Some(spill.taker), true));
             covered.push((from, turns));
-            let gap = (3.0 / track.length()).min(turns / 4.0);
-            let (path, ink) = (track.arc(from + gap, turns - 2.0 * gap), subject.ink(Some(spill.taker), true));
-            drawing.reserve_along(&path);
             let words = Span::styled(format!("{} spilled", grouped(spill.copies)), ink.style);
-            drawing.write_near(beside.at(from + turns / 2.0), 6.0, words);
-            drawing.line(path, Pen::ARROW, ink);
+            self.draw_spill([from, turns], lane, words, ink, drawing);
         }
     }
 }

@@ -44,16 +44,8 @@ impl Ring<'_> {
             // It stops short of the node, so that its head shows.
             let shown = turns - 2.2 / track.length();
             if matches!(step, LookupStep::PastFull { .. }) && self.has_nodes_on_band {
-                let (outside, beside) = self.spill_circles();
-                let gap = (3.0 / self.circle.length()).min(turns / 4.0);
-                let path = outside.arc(subject.turn(from) + gap, turns - 2.0 * gap);
-                drawing.reserve_along(&path);
-                drawing.write_near(
-                    beside.at(subject.turn(from) + turns / 2.0),
-                    6.0,
-                    Span::styled(format!("{} spills", text::shorten(name, 12)), BOLD),
-                );
-                drawing.line(path, Pen::ARROW, BOLD);
+                let words = Span::styled(format!("{} spills", text::shorten(name, 12)), BOLD);
+                self.draw_spill([subject.turn(from), turns], 0, words, BOLD.into(), drawing);
                 continue;
             }
             if shown > 0.0 && self.has_nodes_on_band {

@@ -9,12 +9,12 @@ mod lookup;
 mod machines;
 mod points;
 
-use ratatui::layout::Rect;
+use ratatui::{layout::Rect, text::Span};
 
 use super::subject::Subject;
 use crate::{
     analysis::RowIndex,
-    drawing::{Circle, Drawing, Pen, Spot},
+    drawing::{Circle, Drawing, Ink, Pen, Spot},
     explorer::screen_map::{RingCentre, Target},
     scenario::Position,
     strategy::Points,
@@ -75,11 +75,16 @@ impl<'a> Ring<'a> {
         self.circle.radius < SMALL_RADIUS
     }
 
-    /// Where a spill's arrow runs, and where its words stand.
-    /// A small ring has no row to spare outside, so there the arrow runs along the band itself.
-    fn spill_circles(&self) -> (Circle, Circle) {
-        let (arrow, words) = if self.is_small() { (0.0, -7.0) } else { (2.2, 4.2) };
-        (self.circle.grown(arrow), self.circle.grown(words))
+    /// A spill's arrow, from the turn `from` on through `turns`, in the `lane`th track outwards.
+    /// A small ring has no row to spare outside, so there it runs along the band itself, with its words inside.
+    fn draw_spill(&self, [from, turns]: [f64; 2], lane: usize, words: Span<'static>, ink: Ink, drawing: &mut Drawing) {
+        let (arrow_height, words_height) = if self.is_small() { (0.0, -7.0) } else { (2.2, 4.2) };
+        let track = self.circle.grown(arrow_height + 1.2 * lane as f64);
+        let gap = (3.0 / track.length()).min(turns / 4.0);
+        let path = track.arc(from + gap, turns - 2.0 * gap);
+        drawing.reserve_along(&path);
+        drawing.write_near(self.circle.grown(words_height).at(from + turns / 2.0), 6.0, words);
+        drawing.line(path, Pen::ARROW, ink);
     }
 
     /// What selects a node, and drags one of its points.

@@ -253,6 +253,15 @@ impl Measurement {
         !self.change.is_none() && before.hash == after.hash && before.ring_shares().and(after.ring_shares()).is_some()
     }
 
+    /// For each row, the copies that the change gave it.
+    pub(crate) fn arrivals(&self) -> Vec<u64> {
+        let mut arrivals = vec![0; self.rows.len()];
+        for flow in self.movement.iter().flat_map(|movement| &movement.flows) {
+            flow.to().into_iter().for_each(|taker| arrivals[taker.get()] += flow.copies());
+        }
+        arrivals
+    }
+
     /// Whether keys are lost, but only with nodes that were down before the change.
     pub(crate) fn has_only_old_losses(&self) -> bool {
         self.movement.as_ref().is_some_and(|movement| movement.lost > 0) && !self.change.fails_a_node()

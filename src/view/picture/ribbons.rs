@@ -53,11 +53,11 @@ pub fn draw(measurement: &Measurement, flows: &[Flow], painter: &mut Painter, ar
 
     let mut ribbons: Vec<(End, End, u64)> = flows.iter().map(|flow| (flow.from(), flow.to(), flow.copies())).collect();
     ribbons.sort_unstable();
-    let arrived = |row| flows.iter().filter(|flow| flow.to() == Some(row)).map(|flow| flow.copies()).sum();
+    let arrivals = measurement.arrivals();
     let stayed = measurement
         .rows
         .indices()
-        .map(|row| (Some(row), Some(row), measurement.rows[row].now.copies.saturating_sub(arrived(row))));
+        .map(|row| (Some(row), Some(row), measurement.rows[row].now.copies.saturating_sub(arrivals[row.get()])));
     for (from, to, copies) in stayed.filter(|(.., copies)| *copies > 0).chain(ribbons) {
         let thickness = copies as f64 * scale;
         let [start, end] = [(left, &mut starts, from), (right, &mut ends, to)].map(|(x, tops, node)| {

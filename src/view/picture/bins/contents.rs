@@ -78,9 +78,8 @@ pub fn draw(subject: &Subject, columns: &Columns, legend: Rect, drawing: &mut Dr
         }
         None => Some(draw_dots(subject, columns, &mut tops, drawing)),
     };
-    let has_loss = subject.measurement().movement.as_ref().is_some_and(|movement| movement.lost > 0);
     let mut parts: Vec<String> = scale.into_iter().collect();
-    if has_loss && !subject.measurement().has_copies() && columns.pitch >= 2.0 {
+    if marks_losses(subject) && columns.pitch >= 2.0 {
         parts.push("× lost, ○ served without its data".into());
     } else if subject.shows_change() && columns.pitch >= 2.0 && subject.palette.theme.is_plain() {
         parts.push("a tag: came from that node".into());
@@ -111,13 +110,10 @@ fn named_keys<'a>(subject: &Subject<'a>) -> Packer<'a> {
     packer
 }
 
-/// For each row, the copies that it got in the last edit.
-fn arrivals(subject: &Subject) -> Vec<u64> {
-    let mut arrivals = vec![0; subject.order.len()];
-    for flow in subject.flows() {
-        flow.to().into_iter().for_each(|taker| arrivals[taker.get()] += flow.copies());
-    }
-    arrivals
+/// With one copy a key, what a failed node held is what is lost. With more, a bin cannot tell which of its copies are.
+fn marks_losses(subject: &Subject) -> bool {
+    let measurement = subject.measurement();
+    !measurement.has_copies() && measurement.movement.as_ref().is_some_and(|movement| movement.lost > 0)
 }
 
 /// While keys are placed one at a time, how many each row has so far.
@@ -144,8 +140,8 @@ fn draw_dots(subject: &Subject, columns: &Columns, tops: &mut Vec<f64>, drawing:
     let unit = round_numbers.into_iter().find(|unit| unit * capacity >= most_held(subject)).unwrap_or(1);
     let dots = |copies: u64| (copies + unit / 2) / unit;
 
-    let (mut packer, arrivals) = (Packer::new(subject), arrivals(subject));
-    let has_loss = !measurement.has_copies() && measurement.movement.as_ref().is_some_and(|movement| movement.lost > 0);
+    let (mut packer, arrivals) = (Packer::new(subject), subject.measurement().arrivals());
+    let has_loss = marks_losses(subject);
     let (mut held, placed) = (vec![0; arrivals.len()], keys_placed(subject));
     for row in measurement.rows.indices() {
         let now = placed.as_ref().map(|placed| placed[row.get()]);
@@ -257,7 +253,8 @@ fn draw_items(
 
 /// Where bins are too narrow for dots, each is a column. Gives the words for its scale.
 fn draw_stacks(subject: &Subject, columns: &Columns, drawing: &mut Drawing) -> String {
-    let (rows, arrivals, travel) = (&subject.measurement().rows, arrivals(subject), subject.moment.travel());
+    let (rows, arrivals, travel) =
+        (&subject.measurement().rows, subject.measurement().arrivals(), subject.moment.travel());
     let together = ((if subject.is_fine() { 0.25 } else { 0.5 }) / columns.pitch).ceil() as usize;
     let (most, placed) = (most_held(subject), keys_placed(subject));
     let level = |copies: f64| columns.floor() - copies / most as f64 * (columns.floor() - columns.top());

@@ -72,6 +72,9 @@ impl Ring<'_> {
     }
 
     pub(super) fn draw_arrows(&self, handovers: &[Handover], stations: &[Station], drawing: &mut Drawing) {
+        if self.subject.moment.arrival() < 1.0 {
+            return;
+        }
         let (subject, has_hub) = (self.subject, !self.has_nodes_on_band && hub(handovers).is_some());
         let route = |&handover: &Handover| Some((handover, self.route(self.ends(handover, stations)?, has_hub)));
         let most = if has_hub {
@@ -82,11 +85,9 @@ impl Ring<'_> {
             MOST_ARROWS
         };
         let routes: Vec<(Handover, Path)> = handovers.iter().take(most).filter_map(route).collect();
-        if subject.moment.arrival() < 1.0 {
-            return;
-        }
+        let largest = handovers.iter().map(|it| it.copies).max().unwrap_or(1);
         for (handover, path) in &routes {
-            let (pen, ink) = subject.arrow(*handover, handovers.iter().map(|it| it.copies).max().unwrap_or(1));
+            let (pen, ink) = subject.arrow(*handover, largest);
             drawing.reserve_along(path);
             drawing.line(path.clone(), pen, ink);
         }
@@ -101,11 +102,7 @@ impl Ring<'_> {
             let middle = path.at(0.5);
             let aside = if routes.len() == 1 { (self.circle.centre - middle).unit() * 2.0 } else { Spot::default() };
             let style = if routes.len() == 1 { BOLD } else { subject.arrow(*handover, 1).1.style.bold() };
-            drawing.write_near(
-                middle + aside,
-                1.0 + text::width(&count) as f64 / 2.0 + 2.0,
-                Span::styled(count, style),
-            );
+            drawing.write_near(middle + aside, 3.0 + text::width(&count) as f64 / 2.0, Span::styled(count, style));
         }
         let corner = Spot::corner(drawing.area.right(), drawing.area.bottom() - 1);
         let hidden = (handovers.len() - routes.len()) as u64;

@@ -21,7 +21,7 @@ const KITTY_BEHIND_ALL: i32 = i32::MIN / 2 - 1;
 const KITTY_CHUNK: usize = 4096;
 
 /// An encoded picture.
-#[derive(Debug, PartialEq)]
+#[derive(Debug, PartialEq, Eq)]
 pub struct Image {
     pub protocol: Protocol,
     pub area: Rect,

@@ -123,13 +123,10 @@ impl Session {
                 Some(wake_at) => self.messages.recv_timeout(wake_at.saturating_duration_since(Instant::now())),
                 None => self.messages.recv().map_err(|_| RecvTimeoutError::Disconnected),
             };
-            // After a timeout the change is backdated, so that the next frame is drawn at once.
-            let is_only_encoded = matches!(first, Ok(Message::Encoded(..)));
             let messages: Vec<Message> = first.into_iter().chain(self.messages.try_iter()).collect();
-            if !is_only_encoded
-                || messages.len() > 1
-                || self.explorer.workspace.playback.is_playing() && self.drawn_at.elapsed() >= FRAME
-            {
+            // A frame that comes back from the encoder is only to be shown, and calls for no new one.
+            if !matches!(messages[..], [Message::Encoded(..)]) {
+                // After a timeout the change is backdated, so that the next frame is drawn at once.
                 changed_at.get_or_insert(if messages.is_empty() { self.started } else { Instant::now() });
             }
             if changed_at.is_some() {

@@ -80,7 +80,7 @@ impl<'a> Ring<'a> {
     fn draw_spill(&self, [from, turns]: [f64; 2], lane: usize, words: Span<'static>, ink: Ink, drawing: &mut Drawing) {
         let (arrow_height, words_height) = if self.is_small() { (0.0, -7.0) } else { (2.2, 4.2) };
         let track = self.circle.grown(arrow_height + 1.2 * lane as f64);
-        let gap = (3.0 / track.length()).min(turns / 4.0);
+        let gap = (3.0 / self.circle.length()).min(turns / 4.0);
         let path = track.arc(from + gap, turns - 2.0 * gap);
         drawing.reserve_along(&path);
         drawing.write_near(self.circle.grown(words_height).at(from + turns / 2.0), 6.0, words);

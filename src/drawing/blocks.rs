@@ -41,6 +41,22 @@ static GLYPHS: LazyLock<Vec<(char, bool, Coverage)>> = LazyLock::new(|| {
     glyphs
 });
 
+/// The bit of each dot in a braille glyph, by row and column.
+pub(super) const BRAILLE_BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
+
+/// `None` for no dots.
+pub(super) fn braille(bits: u8) -> Option<char> {
+    char::from_u32(0x2800 + u32::from(bits)).filter(|_| bits > 0)
+}
+
+/// The braille dots whose eighth of the cell is at least half covered.
+fn stipple(covered: Coverage) -> u8 {
+    let dots = (0..8).map(|dot| (dot / 2, dot % 2));
+    dots.filter(|(row, column)| (covered & 0x0f0f << (16 * row + 4 * column)).count_ones() >= 4)
+        .map(|(row, column)| BRAILLE_BITS[row][column])
+        .sum()
+}
+
 /// What is filled in one cell. No two parts overlap.
 #[derive(Clone, Default)]
 pub(super) struct Fills(Vec<(Coverage, Ink)>);
@@ -58,8 +74,11 @@ impl Fills {
     pub fn glyph(&mut self) -> Option<(char, Style)> {
         self.0.sort_by_key(|(covered, _)| covered.count_zeros());
         let (&(main, ink), all) = (self.0.first()?, self.0.iter().fold(0, |all, (covered, _)| all | covered));
-        if let Some(glyph) = ink.letter.or(ink.is_light.then_some('░')) {
-            return (all.count_ones() >= 26).then_some((glyph, ink.style));
+        if let Some(letter) = ink.letter {
+            return (all.count_ones() >= 26).then_some((letter, ink.style));
+        }
+        if ink.is_light {
+            return braille(stipple(all)).map(|glyph| (glyph, ink.style));
         }
         let second = self.0.get(1).filter(|(covered, ink)| covered.count_ones() >= 8 && !ink.is_light);
         // A gap between two colours cannot be drawn within a cell, so it is closed.

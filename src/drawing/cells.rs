@@ -36,7 +36,7 @@ pub fn paint(drawing: &Drawing, buffer: &mut Buffer) {
     drawing.shapes.iter().for_each(|shape| grid.add(shape));
     for (place, mut layers) in drawing.area.positions().zip(grid.cells) {
         let (bits, ink) = layers.braille;
-        let braille = char::from_u32(0x2800 + u32::from(bits)).filter(|_| bits > 0).map(|glyph| (glyph, ink.style));
+        let braille = blocks::braille(bits).map(|glyph| (glyph, ink.style));
         let look = match (layers.glyph.or(braille), layers.fills.glyph()) {
             (Some((glyph, style)), Some(('█', behind))) => Some((glyph, Style { bg: behind.fg, ..style })),
             (front, fill) => front.or(fill),
@@ -110,14 +110,13 @@ impl Grid<'_> {
     }
 
     fn speck(&mut self, at: Spot, ink: Ink, joins_crowd: bool) {
-        const BITS: [[u8; 2]; 4] = [[0x01, 0x08], [0x02, 0x10], [0x04, 0x20], [0x40, 0x80]];
         let Some(Layers { braille: (bits, earlier), is_crowd, .. }) = self.at(at.cell()) else { return };
         // A cell has one colour. Lines and dust would borrow this one's, and pass for what it stands for.
         if (*earlier != ink && !(*is_crowd && joins_crowd)) || ink.is_light {
             *bits = 0;
         }
         (*earlier, *is_crowd) = (ink, joins_crowd);
-        *bits |= BITS[(at.y * 2.0) as usize % 4][(at.x * 2.0) as usize % 2];
+        *bits |= blocks::BRAILLE_BITS[(at.y * 2.0) as usize % 4][(at.x * 2.0) as usize % 2];
     }
 
     fn line(&mut self, path: &Path, pen: Pen, ink: Ink) {

@@ -23,7 +23,7 @@ pub struct Ink {
     pub style: Style,
     /// Cells are filled with this, and not with blocks.
     pub letter: Option<char>,
-    /// Cells show it as dim by a lighter glyph.
+    /// Cells show it as dim by a lighter glyph: a small dot for a large one, and stipple for blocks.
     pub is_light: bool,
 }
 

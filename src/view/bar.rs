@@ -1,19 +1,13 @@
-//! Bars, along a line or standing side by side.
+//! A bar along a line.
 
 use ratatui::{
-    layout::Rect,
     style::{Modifier, Style},
     text::Span,
 };
 
-use super::{
-    painter::Painter,
-    theme::{Background, Hue, Theme},
-};
-use crate::analysis::{Measurement, Metric, Row, RowIndex};
+use super::theme::{Background, Hue, Theme};
 
 const LEFT_EIGHTHS: [char; 9] = [' ', '▏', '▎', '▍', '▌', '▋', '▊', '▉', '█'];
-const LOWER_EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
 
 /// Lengths as parts of the whole width. A longer bar ends in an arrowhead.
 #[derive(Clone, Copy, Default)]
@@ -27,7 +21,7 @@ pub struct Bar {
 }
 
 /// How many eighths of the `cell`th cell a bar of `cells` fills. Anything at all shows.
-fn eighths(cells: f64, cell: usize) -> usize {
+pub fn eighths(cells: f64, cell: usize) -> usize {
     (((cells - cell as f64) * 8.0).round().clamp(0.0, 8.0) as usize).max(usize::from(cell == 0 && cells > 0.0))
 }
 
@@ -95,10 +89,10 @@ impl Bar {
                 // A bar that ends just past the mark shows its end instead.
                 2..=7 if Some(cell) == fair && mark == '▏' => (LEFT_EIGHTHS[filled], body),
                 // So does one that ended just past it before.
-                0 if was_filled && eighths(before, cell + 1) < 4 && !theme.can_dim() => ('░', hue.full),
+                0 if was_filled && eighths(before, cell + 1) < 4 && !theme.can_dim() => ('⣿', hue.full),
                 _ if Some(cell) == fair => (mark, on_body(Style::new())),
                 0 if was_filled && theme.can_dim() => ('█', theme.solid(hue.dim)),
-                0 if was_filled => ('░', hue.full),
+                0 if was_filled => ('⣿', hue.full),
                 8 if is_new && !theme.has_shades() => (if theme.is_ascii { '▒' } else { '▓' }, body),
                 8 => ('█', theme.solid(body)),
                 _ => (LEFT_EIGHTHS[filled], body),
@@ -119,62 +113,4 @@ impl Bar {
 pub fn plain_bar(length: f64, fair: Option<f64>, width: usize) -> String {
     let theme = Theme::new(Background::DARK, termprofile::TermProfile::NoColor, false);
     Bar { fair, ..Bar::of(length) }.spans(width, Hue::default(), &theme).iter().map(|span| &*span.content).collect()
-}
-
-/// One upright bar for each of `rows`, as high as the node is full, with a line at the fair share.
-/// Where nodes outnumber columns, each column shows the fullest of several. `top` is the fullness at the top.
-pub fn profile(
-    painter: &mut Painter,
-    area: Rect,
-    measurement: &Measurement,
-    rows: &[RowIndex],
-    metric: Metric,
-    top: f64,
-) {
-    if rows.is_empty() || area.is_empty() {
-        return;
-    }
-    let (palette, height) = (painter.palette, f64::from(area.height));
-    let fullness = |row: RowIndex| measurement.fullness(&measurement.rows[row], metric).unwrap_or(0.0);
-    let (left, pitch, columns) = profile_columns(area, rows.len());
-    // The line runs through the middle of a cell, so the scale must put a fair share there.
-    let fair_level = (height / top - 0.5) as usize;
-    let cells_a_share = (fair_level as f64 + 0.5).min(height / top);
-    for column in 0..columns {
-        let first = column * rows.len() / columns;
-        let group = &rows[first..((column + 1) * rows.len() / columns).max(first + 1)];
-        let row = group.iter().copied().max_by(|&a, &b| fullness(a).total_cmp(&fullness(b))).unwrap_or(rows[first]);
-        let Row { before, now, .. } = measurement.rows[row];
-        let before = fullness(row) * metric.of(before) as f64 / metric.of(now).max(1) as f64;
-        let is_gap = pitch > 1 && column % pitch == pitch - 1;
-        let style =
-            if rows.len() > columns { palette.theme.muted() } else { palette.row_hue(measurement, Some(row)).full };
-        for level in 0..usize::from(area.height) {
-            let (x, y) = (left + column as u16, area.bottom() - 1 - level as u16);
-            match if is_gap { 0 } else { eighths(fullness(row) * cells_a_share, level) } {
-                0 if !is_gap && rows.len() <= columns && eighths(before * cells_a_share, level) >= 6 => {
-                    painter.cell(x, y, '░', style);
-                }
-                0 if level == fair_level && area.height > 2 => painter.cell(x, y, '╌', palette.theme.faint()),
-                filled => painter.cell(x, y, LOWER_EIGHTHS[filled], style),
-            }
-        }
-    }
-}
-
-/// Where a profile of `nodes` starts, the columns for each node, and those for all.
-fn profile_columns(area: Rect, nodes: usize) -> (u16, usize, usize) {
-    let pitch = (usize::from(area.width) / nodes.max(1)).clamp(1, 4);
-    let columns = usize::from(area.width).min(nodes * pitch);
-    (area.x + (area.width - columns as u16) / 2, pitch, columns)
-}
-
-/// Each node's tag, if all have room.
-pub fn tags_under_profile(painter: &mut Painter, area: Rect, measurement: &Measurement, rows: &[RowIndex]) {
-    let ((left, pitch, _), palette) = (profile_columns(area, rows.len()), painter.palette);
-    let names = || rows.iter().map(|&row| &measurement.rows[row].name);
-    if names().all(|name| palette.tag(name).len() < pitch) {
-        let tags = names().map(|name| Span::styled(format!("{:pitch$}", palette.tag(name)), palette.hue(name).full));
-        painter.line(Rect { x: left, width: area.right() - left, ..area }, 0, tags.collect::<Vec<_>>());
-    }
 }

@@ -7,10 +7,11 @@ use ratatui::{
 };
 
 use super::{
-    bar::{self, Bar},
+    bar::Bar,
     explore::census,
     painter::Painter,
     picture::thumbnail,
+    profile,
     scorecard_table::{self, Grid},
     text,
     theme::{BOLD, CAUTION},
@@ -145,8 +146,8 @@ impl Compare<'_> {
                 let rows = self.focus.row_order(measurement);
                 let has_tags = 2 * rows.len() <= bars.width.into() && bars.height > 2;
                 let (upright, tags) = text::split_bottom(bars, u16::from(has_tags));
-                bar::profile(painter, upright, measurement, &rows, metric, scale.fullness);
-                bar::tags_under_profile(painter, tags, measurement, &rows);
+                profile::draw(painter, upright, measurement, &rows, metric, scale.fullness);
+                profile::draw_tags(painter, tags, measurement, &rows);
             }
             draw_bars(painter, bars, measurement, &names, scale);
             if matches!(known, Freshness::Stale(_)) {
@@ -179,9 +180,7 @@ impl Compare<'_> {
     fn draw_names(&self, painter: &mut Painter, bars: Rect, names: &[&Name], scale: Scale) {
         let palette = painter.palette;
         if names.is_empty() {
-            let shade = if self.measurement.movement.is_some() { "; ░ is a large loss" } else { "" };
-            let words =
-                format!("{} ÷ fair share, up to {}{shade}", wording::noun(scale.metric), times(Some(scale.fullness)));
+            let words = format!("{} ÷ fair share, up to {}", wording::noun(scale.metric), times(Some(scale.fullness)));
             return painter
                 .lines(bars, text::wrap(&words, bars.width).into_iter().map(|line| palette.muted(line).into()));
         }

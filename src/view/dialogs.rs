@@ -7,11 +7,11 @@ use ratatui::{
 };
 
 use super::{
-    bar,
     caption::input_line,
     explore::census,
     painter::Painter,
     picture::thumbnail,
+    profile,
     text::{self, pad_right},
     theme::BOLD,
 };
@@ -115,6 +115,6 @@ pub fn picker(picker: &Picker, answers: &Answers, painter: &mut Painter, area: R
     let (rows, metric): (Vec<_>, _) = (measurement.rows.indices().collect(), measurement.natural_metric());
     painter.with_badges(&badges, |painter| {
         thumbnail::draw(outcome, vec![Line::styled(scenario.strategy.name(), BOLD)], painter, ring);
-        bar::profile(painter, bars, measurement, &rows, metric, measurement.peak(metric).unwrap_or(1.0));
+        profile::draw(painter, bars, measurement, &rows, metric, measurement.peak(metric).unwrap_or(1.0));
     });
 }

@@ -20,6 +20,7 @@ mod matrix;
 mod painter;
 mod panels;
 mod picture;
+mod profile;
 mod scorecard_table;
 mod screen;
 mod slide;

@@ -10,8 +10,9 @@ use ratatui::{
 
 use self::columns::Columns;
 use super::{
-    bar::{self, Bar},
+    bar::Bar,
     painter::{Painter, Palette},
+    profile,
     text::{self, pad_left, pad_right},
     theme::BOLD,
 };
@@ -125,7 +126,7 @@ impl Loads<'_> {
             let ranked = Focus { fullest_first: true, ..self.focus.clone() }.row_order(measurement);
             let (label, chart) = text::split_left(overview, 9, 1);
             painter.lines(label, ["all nodes", "by load"].map(|words| painter.palette.muted(words).into()));
-            bar::profile(painter, chart, measurement, &ranked, metric, measurement.peak(metric).unwrap_or(1.0));
+            profile::draw(painter, chart, measurement, &ranked, metric, measurement.peak(metric).unwrap_or(1.0));
         }
         if list.height >= 3 {
             painter.line(list, 0, self.column_names(painter.palette, &columns));
@@ -211,7 +212,7 @@ impl Loads<'_> {
         let keys = [
             Some(fair),
             has_cap.then_some(cap),
-            has_shrunk.then_some(if palette.theme.can_dim() { before } else { "░ before" }),
+            has_shrunk.then_some(if palette.theme.can_dim() { before } else { "⣿ before" }),
         ];
         let mut keys: Vec<&str> = keys.into_iter().flatten().collect();
         if text::width(&keys.join("  ")) + text::width(&legend) > width {

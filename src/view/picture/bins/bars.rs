@@ -57,9 +57,6 @@ pub fn draw_wide(subject: &Subject, columns: &Columns, tops: &mut [f64], drawing
         let stayed = row.before.copies as f64 * (1.0 - travel) + (row.now.copies as f64 - arrived) * travel;
         let is_holder = holders.iter().any(|&holder| RowIndex::of(holder) == index);
         let ink = subject.ink(Some(index), (is_holder || holders.is_empty()) && !subject.shows_change());
-        // A light fill has no fractions of a cell, so its heights could not be compared with those of the solid bars.
-        let ink =
-            if ink.is_light && !subject.palette.theme.is_plain() { subject.palette.theme.faint().into() } else { ink };
         drawing.fill(block(0.0, stayed), ink);
         let arrivals_ink = if subject.shows_change() { subject.ink(Some(index), true) } else { ink };
         drawing.fill(block(stayed, stayed + arrived * travel), arrivals_ink);

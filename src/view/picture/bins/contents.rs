@@ -40,7 +40,9 @@ pub fn draw(subject: &Subject, columns: &Columns, legend: Rect, drawing: &mut Dr
     let marks: &[&str] = match () {
         () if marks_losses(subject) && has_dots => &["× lost, ○ no data"],
         () if !subject.shows_change() => &[],
-        () if !has_dots => &[if theme.can_dim() || !columns.has_zones() { "bright: arrived" } else { "grey: stayed" }],
+        () if !has_dots => {
+            &[if theme.can_dim() || !columns.has_zones() { "bright: arrived" } else { "dotted: stayed" }]
+        }
         () if theme.is_plain() => &["a tag: came from that node"],
         () => &[if theme.can_dim() { "bright: arrived" } else { "large: arrived" }, "coloured by giver"],
     };

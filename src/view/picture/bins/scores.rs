@@ -36,8 +36,6 @@ impl WorkedKey<'_> {
             } else {
                 subject.palette.grey()
             };
-            // A light fill has no fractions of a cell, and would leave low scores out.
-            let ink = if ink.is_light { subject.palette.theme.faint().into() } else { ink };
             drawing
                 .fill(Path::rectangle(Spot::new(left, floor), Spot::new(left + 2.0 * half, y.min(floor - 0.25))), ink);
             let words = match Some(row) {

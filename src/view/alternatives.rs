@@ -97,7 +97,7 @@ pub fn panel(
         );
         let Some(measurement) = known.outcome().map(|outcome| &outcome.measurement) else {
             let why = if let Freshness::Refused(error) = known { error.to_string() } else { "…".into() };
-            lines.push(Line::from(vec![name, palette.muted(text::clip(&why, usize::from(width) - name_width))]));
+            lines.push(Line::from(vec![name, palette.muted(text::clip(&why, usize::from(width) - name_width))]).into());
             continue;
         };
         let (peak, part) = (peak_of(measurement), share.map(|share| share.of(measurement)));
@@ -115,10 +115,10 @@ pub fn panel(
             _ => (palette.theme.neutral(), Style::new()),
         };
         let numbers = Span::styled(format!("{figure}{:>PEAK_WIDTH$}", times(peak)), style);
-        lines.push(Line::from([vec![name], bar.spans(bar_width, hue, palette.theme), vec![numbers]].concat()));
+        lines.push(bar.after(vec![name], bar_width, hue).followed_by([numbers]));
     }
     if is_endless {
-        lines.push(Line::from(palette.muted("fullest: with endless keys")).right_aligned());
+        lines.push(Line::from(palette.muted("fullest: with endless keys")).right_aligned().into());
     }
     // After a switch of strategy, the headline is of another edit than this panel.
     let earlier_edit = wording::edits::title(&sequence)

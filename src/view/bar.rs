@@ -1,11 +1,18 @@
 //! A bar along a line.
 
+use std::ops::Range;
+
 use ratatui::{
+    layout::Rect,
     style::{Modifier, Style},
-    text::Span,
+    text::{Line, Span},
 };
 
-use super::theme::{Background, Hue, Theme};
+use super::{
+    painter::{Painter, Palette},
+    theme::{Background, Hue, Theme},
+};
+use crate::drawing::{Drawing, Ink, Path, Pen, Spot};
 
 const LEFT_EIGHTHS: [char; 9] = [' ', '▏', '▎', '▍', '▌', '▋', '▊', '▉', '█'];
 
@@ -18,6 +25,45 @@ pub struct Bar {
     pub cap: Option<f64>,
     /// Whether `cap` is a breaking point, past which the bar is an alarm.
     pub breaks_at_cap: bool,
+}
+
+/// A row of words, which may have a bar among them.
+pub struct BarLine {
+    words: Line<'static>,
+    /// With the columns that it takes.
+    bar: Option<(Bar, Hue, Range<usize>)>,
+}
+
+impl From<Line<'static>> for BarLine {
+    fn from(words: Line<'static>) -> Self {
+        Self { words, bar: None }
+    }
+}
+
+impl BarLine {
+    pub fn followed_by(mut self, words: impl IntoIterator<Item = Span<'static>>) -> Self {
+        self.words.extend(words);
+        self
+    }
+
+    pub fn draw(self, painter: &mut Painter, area: Rect, row: u16) {
+        painter.line(area, row, self.words);
+        let Some((bar, hue, columns)) = self.bar.filter(|_| row < area.height) else { return };
+        let cells = Rect::new(area.x + columns.start as u16, area.y + row, columns.len() as u16, 1).intersection(area);
+        if painter.palette.is_fine {
+            painter.show(bar.drawing(cells, hue, painter.palette));
+        } else {
+            painter.line(cells, 0, bar.spans(columns.len(), hue, painter.palette.theme));
+        }
+    }
+}
+
+/// Where the bars of a list start, how wide they may be, and the amount that fills that width.
+#[derive(Clone, Copy)]
+pub struct Ruler {
+    pub start: usize,
+    pub width: usize,
+    pub full: f64,
 }
 
 /// How many eighths of the `cell`th cell a bar of `cells` fills. Anything at all shows.
@@ -34,6 +80,13 @@ pub fn scale_for_mark(scale: f64, mark: f64, width: usize) -> f64 {
 impl Bar {
     pub fn of(length: f64) -> Self {
         Self { length, ..Self::default() }
+    }
+
+    /// In the `width` columns after `words`.
+    pub fn after(self, mut words: Vec<Span<'static>>, width: usize, hue: Hue) -> BarLine {
+        let start = words.iter().map(Span::width).sum();
+        words.push(" ".repeat(width).into());
+        BarLine { words: words.into(), bar: Some((self, hue, start..start + width)) }
     }
 
     /// The same with its fair share and its cap between two cells, so that a bar at exactly one of them ends on the mark.
@@ -59,7 +112,44 @@ impl Bar {
         }
     }
 
-    pub fn spans(self, width: usize, hue: Hue, theme: &Theme) -> Vec<Span<'static>> {
+    /// As true shapes in the one row `cells`, with a gap to the row above and the row below.
+    pub fn drawing(self, cells: Rect, hue: Hue, palette: Palette) -> Drawing {
+        let (mut drawing, theme, width) = (Drawing::new(cells), palette.theme, f64::from(cells.width));
+        // No glyph is cut both across and along, so in cells the gap costs the fractions.
+        let (top, bottom, grain) = if palette.is_fine { (0.25, 1.75, 0.01) } else { (0.5, 2.0, 1.0) };
+        let along = |part: f64| {
+            ((part.min(1.0) * width / grain).round() * grain).max(if part > 0.0 { grain.max(0.15) } else { 0.0 })
+        };
+        let at = |x: f64, y: f64| Spot::corner(cells.x, cells.y) + Spot::new(x, y);
+        let is_cut = self.length * width > width + 0.6;
+        let end = along(self.length) - if is_cut { 1.2 } else { 0.0 };
+        let before = self.before.filter(|&before| before > 0.0).map_or(end, along);
+        let alarming = self.cap.filter(|_| self.breaks_at_cap).map_or(end, along).min(end);
+        let new = before.min(alarming);
+        let gone = if theme.can_dim() { hue.dim.into() } else { Ink { is_light: true, ..hue.full.into() } };
+        let parts = [
+            (0.0, new, hue.full.into()),
+            (new, alarming, hue.fresh.into()),
+            (alarming, end, theme.alarm().into()),
+            (end, if is_cut { end } else { before }, gone),
+        ];
+        for (from, to, ink) in parts.into_iter().filter(|(from, to, _)| from < to) {
+            drawing.fill(Path::rectangle(at(from, top), at(to, bottom)), ink);
+        }
+        if is_cut {
+            let head = Path::through([at(end + 0.2, top), at(width, 1.0), at(end + 0.2, bottom)]);
+            drawing.fill(head, if alarming < end { theme.alarm() } else { hue.full });
+        }
+        for (mark, pen, style) in [(self.fair, Pen::THIN, Style::new()), (self.cap, Pen::LINE, theme.alarm())] {
+            if let Some(x) = mark.filter(|_| palette.is_fine).map(along) {
+                drawing.line(Path::through([at(x, 0.0), at(x, 2.0)]), pen, style);
+            }
+        }
+        drawing
+    }
+
+    /// As glyphs, to an eighth of a cell.
+    fn spans(self, width: usize, hue: Hue, theme: &Theme) -> Vec<Span<'static>> {
         // Without colour, a mark at the edge of a cell could not be told from the end of a bar.
         if theme.is_plain() {
             self.marked('│', width, hue, theme)

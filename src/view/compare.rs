@@ -68,19 +68,21 @@ impl Compare<'_> {
         let notes = census(self.measurement).into_iter();
         let area = painter.heading(area, &title, &notes.map(|note| format!("{note} · s picks")).collect::<Vec<_>>());
 
-        let mut lines = scorecard::lines(&entries);
-        let has_room_for_all = usize::from(area.height) >= lines.len() + 10;
-        lines.retain(|line| line.indicator.is_essential() || has_room_for_all);
+        let lines = scorecard::lines(&entries);
+        let grid = Grid::new(&lines, strategies.len(), area.width);
+        let mut card_rows = grid.rows(&lines);
+        if usize::from(area.height) < card_rows.len() + 16 {
+            card_rows.retain(|row| row.line.indicator.is_essential());
+        }
         let rows = if self.is_in_lesson { 0 } else { 1 + usize::from(area.height >= 26) };
         let findings = findings(&strategies, &known, area.width, rows);
         let (area, foot) = text::split_bottom(area, findings.len() as u16);
 
         painter.lines(foot, findings.into_iter().map(|finding| Line::styled(finding, CAUTION)));
         let [clusters, card] =
-            Layout::vertical([Constraint::Fill(1), Constraint::Length(lines.len() as u16 + 1)]).areas(area);
-        let grid = Grid::new(&lines, strategies.len(), area.width);
+            Layout::vertical([Constraint::Fill(1), Constraint::Length(card_rows.len() as u16 + 1)]).areas(area);
         self.draw_clusters(painter, clusters, grid, &strategies, &known);
-        scorecard_table::draw(painter, card, grid, &strategies, &lines);
+        scorecard_table::draw(painter, card, grid, &strategies, &card_rows);
     }
 
     /// A column for each strategy: its name, its keys, and its loads on a scale that all share.
@@ -104,19 +106,17 @@ impl Compare<'_> {
             fullness: measurements().filter_map(|it| it.peak(metric)).fold(1.0, f64::max),
         };
         // Nodes get a row each if that leaves a ring its least height, and else stand side by side.
-        let names: Vec<&Name> = if first.rows.len() + 8 <= area.height.into() { names.collect() } else { Vec::new() };
+        let names: Vec<&Name> = if first.rows.len() + 7 <= area.height.into() { names.collect() } else { Vec::new() };
         let bar_rows = if names.is_empty() { (area.height / 3).clamp(2, 6) } else { names.len() as u16 };
-        let [title, rings, bars, _] = Layout::vertical([
-            Constraint::Length(1),
-            Constraint::Fill(1),
-            Constraint::Length(bar_rows),
-            Constraint::Length(u16::from(area.height > 16)),
-        ])
-        .areas(area);
+        let gap = Constraint::Length(u16::from(area.height >= bar_rows + 12));
+        let [title, rings, _, bars, _] =
+            Layout::vertical([Constraint::Length(1), Constraint::Fill(1), gap, Constraint::Length(bar_rows), gap])
+                .areas(area);
         let moved = measurements().filter_map(|it| {
             Some((it.scenario().strategy, it.movement.as_ref().filter(|it| !it.involves_failure)?.moved))
         });
-        self.draw_key(painter, grid.labels(rings), wording::scorecard::widest_gap(&moved.collect::<Vec<_>>()));
+        let conclusion = wording::scorecard::widest_gap(&moved.collect::<Vec<_>>());
+        self.draw_key(painter, grid.labels(title.union(rings)), conclusion, (!names.is_empty()).then_some(metric));
         self.draw_names(painter, grid.labels(bars), &names, scale);
         for (place, (&strategy, known)) in strategies.iter().zip(known).enumerate().take(grid.count) {
             let [whole, title, ring, bars] = [area, title, rings, bars].map(|part| grid.column(place, part));
@@ -156,24 +156,29 @@ impl Compare<'_> {
         }
     }
 
-    /// What the rings mean, and what they come to.
-    fn draw_key(&self, painter: &mut Painter, rings: Rect, conclusion: Option<String>) {
+    /// What the pictures come to, what the rings mean, and what the bars do if they have a row each.
+    fn draw_key(&self, painter: &mut Painter, area: Rect, conclusion: Option<String>, bars: Option<Metric>) {
         let palette = painter.palette;
         let has_edit = self.history.sequence_to_compare().replayable().next().is_some();
         let draws_all = palette.is_fine || self.measurement.keys <= MOST_NAMED_KEYS as u64;
-        let words = if has_edit && !draws_all {
-            "Coloured dots are keys that moved, by taker."
-        } else if has_edit {
-            "Keys that moved have their taker's colour."
-        } else {
-            "Keys by their hash, in their node's colour."
+        let dots = match (has_edit, draws_all) {
+            (true, true) => "Bright: keys that moved, by taker.",
+            (true, false) => "Coloured dots: keys that moved, by taker.",
+            (false, _) => "Dots: keys by their hash, and their node.",
         };
-        let wrapped = |words: &str, style: Style| {
-            text::wrap(words, rings.width.min(26)).into_iter().map(move |line| Line::styled(line, style))
+        let bars = bars.map(|metric| {
+            let before = if palette.theme.can_dim() { ", faded as before" } else { ", dotted as before" };
+            let fair = if palette.is_fine { " Line: fair share." } else { "" };
+            format!("Bars: {} on one scale{}.{fair}", wording::noun(metric), if has_edit { before } else { "" })
+        });
+        let wrapped = |(words, style): (String, Style)| -> Vec<Line> {
+            text::wrap(&words, area.width.min(28)).into_iter().map(|line| Line::styled(line, style)).collect()
         };
-        let mut lines: Vec<Line> = wrapped(words, palette.theme.muted()).collect();
-        lines.extend(conclusion.into_iter().flat_map(|words| wrapped(&words, BOLD)));
-        painter.lines(text::split_top(rings, rings.height.saturating_sub(lines.len() as u16) / 2).1, lines);
+        let muted = [Some(dots.into()), bars].into_iter().flatten().map(|words| (words, palette.theme.muted()));
+        let paragraphs: Vec<_> = conclusion.map(|words| (words, BOLD)).into_iter().chain(muted).map(wrapped).collect();
+        let spaced = paragraphs.join(&Line::default());
+        let lines = if spaced.len() < area.height.into() { spaced } else { paragraphs.concat() };
+        painter.lines(text::split_top(area, area.height.saturating_sub(lines.len() as u16) / 2).1, lines);
     }
 
     /// What the bars stand for.
@@ -183,11 +188,6 @@ impl Compare<'_> {
             let words = format!("{} ÷ fair share, up to {}", wording::noun(scale.metric), times(Some(scale.fullness)));
             return painter
                 .lines(bars, text::wrap(&words, bars.width).into_iter().map(|line| palette.muted(line).into()));
-        }
-        let room = usize::from(bars.width).saturating_sub(text::widest(names.iter().map(ToString::to_string)) + 3);
-        let key = Line::from(palette.muted("line: fair share ")).right_aligned();
-        if key.width() <= room {
-            painter.line(bars, 0, key);
         }
         for (&name, y) in names.iter().zip(0..) {
             let style = if Some(name) == self.focus.selected.as_ref() { BOLD.reversed() } else { Style::new() };
@@ -201,25 +201,20 @@ impl Compare<'_> {
 
 fn draw_bars(painter: &mut Painter, area: Rect, measurement: &Measurement, names: &[&Name], scale: Scale) {
     let (palette, metric) = (painter.palette, scale.metric);
-    let one_count = grouped(scale.load as u64).len() + 1;
-    let shows_before = measurement.movement.is_some() && 2 * one_count + 10 <= area.width.into();
-    let count_width =
-        Some(one_count * (1 + usize::from(shows_before))).filter(|width| width + 8 <= area.width.into()).unwrap_or(0);
+    // Before its bar: after it, a count could be of what the bar was, or of the next column's.
+    let count_width = Some(grouped(scale.load as u64).len() + 1).filter(|width| width + 9 <= area.width.into());
+    let (counts, bars) = text::split_left(area, count_width.unwrap_or(0) as u16, 0);
     for (name, y) in names.iter().zip(0..) {
         let Some(row) = measurement.row_named(name.as_str()).map(|row| &measurement.rows[row]) else { continue };
         let (before, now) = (metric.of(row.before), metric.of(row.now));
         let fair = row.fair_share * metric.of(measurement.placed) as f64;
         let bar = Bar {
             fair: Some(fair / scale.load).filter(|&it| it > 0.0),
-            before: shows_before.then(|| before as f64 / scale.load),
+            before: measurement.movement.is_some().then(|| before as f64 / scale.load),
             ..Bar::of(now as f64 / scale.load)
         };
-        let mut spans = bar.spans(usize::from(area.width) - count_width, palette.hue(name), palette.theme);
-        // Straight after its own bar, or it would seem to belong to the next column's.
-        while spans.pop_if(|span| span.content == " ").is_some() {}
-        let earlier = if shows_before && before != now { format!("{}→", grouped(before)) } else { String::new() };
-        spans.extend((count_width > 0).then(|| palette.muted(format!(" {earlier}{}", grouped(now)))));
-        painter.line(area, y, spans);
+        painter.line(counts, y, palette.muted(format!("{} ", grouped(now))).into_right_aligned_line());
+        painter.show(bar.drawing(text::row_of(bars, y), palette.hue(name), palette));
     }
 }
 

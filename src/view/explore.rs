@@ -7,6 +7,7 @@ use ratatui::{
 
 use super::{
     alternatives,
+    amounts::Amounts,
     loads::Loads,
     painter::Painter,
     panels::{self, Panel},
@@ -120,6 +121,7 @@ impl Explore<'_> {
         let (palette, width) = (painter.palette, right.width);
         let is_asking = self.lesson.is_some_and(|lesson| lesson.position.is_asking);
         let strategies = focus.strategies_to_compare(self.history.scenario());
+        let amounts = Amounts { outcome, palette, width, ruler: loads.ruler(palette, width) };
         let panels = [
             focus
                 .query
@@ -127,11 +129,11 @@ impl Explore<'_> {
                 .filter(|_| focus.shows(Pane::Lookup))
                 .map(|query| panels::lookup(query, self.figures.lookup(query), measurement, palette, width)),
             // After a switch to a cap, what moved is what spilled, and one list will do.
-            panels::movement(measurement, palette, width).filter(|_| {
+            amounts.movement().filter(|_| {
                 focus.shows(Pane::Moved) && (subject.flows() != outcome.spills || !focus.shows(Pane::Spilled))
             }),
-            panels::spills(outcome, palette, width).filter(|_| focus.shows(Pane::Spilled)),
-            panels::hot_keys(outcome, palette, width).filter(|_| focus.shows(Pane::HotKeys)),
+            amounts.spills().filter(|_| focus.shows(Pane::Spilled)),
+            amounts.hot_keys().filter(|_| focus.shows(Pane::HotKeys)),
             (!is_asking && self.playback.round().is_none() && !strategies.is_empty()).then(|| {
                 alternatives::panel(
                     &strategies,
@@ -196,8 +198,7 @@ fn stack(painter: &mut Painter, area: Rect, loads: &Loads, panels: Vec<Panel>) {
             ribbons::full_height(measurement) + 4
         };
         let has_ribbons = panel.is_of_flows
-            // In cells, one ribbon alone would be a slab.
-&& flows.len() > usize::from(!painter.palette.is_fine)
+            && !flows.is_empty()
             && ribbons::are_untangled(flows, painter.palette.is_fine)
             && height + spare >= least + 2;
         let grown = if has_ribbons { (height + spare).min(area.height / 2).max(least + 2) } else { height };

@@ -30,10 +30,10 @@ const GLYPHS: [(&str, &str); 14] = [
     ("⠒⠒►", "keys go from giver to taker"),
     ("⠒ ⠒►", "takes over, but gets no data"),
     ("◆ ◇", "zoomed: first and other points"),
-    ("█ ░", "bright moved, dim stayed"),
+    ("█ ⣿", "bright moved, dim stayed"),
     ("│", "on a bar: the fair share"),
     ("┃", "on a bar: cap, breaking point"),
-    ("░", "on a bar: the load before"),
+    ("⣿", "on a bar: the load before"),
     ("›", "the selected node"),
 ];
 

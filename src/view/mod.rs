@@ -3,6 +3,7 @@
 //! `screen.rs` lays the frame out, and lends each pane the parts of the state that it draws.
 
 mod alternatives;
+mod amounts;
 mod ascii;
 mod bar;
 mod caption;

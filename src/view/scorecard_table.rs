@@ -2,17 +2,16 @@
 
 use ratatui::{
     layout::Rect,
-    style::Style,
     text::{Line, Span},
 };
 
 use super::{
-    painter::Painter,
+    painter::{Painter, Palette},
     text::{self, pad_right},
     theme::BOLD,
 };
 use crate::{
-    analysis::scorecard::{self, Indicator, Score},
+    analysis::scorecard::{self, Cell, Indicator, Score},
     scenario::Strategy,
     wording::scorecard::{criterion, label, score, short_label, short_score},
 };
@@ -21,6 +20,9 @@ const CRITERION_WIDTH: u16 = 10;
 const LEAST_COLUMN: u16 = 9;
 /// The criteria give way before the pictures get narrower than this.
 const GOOD_COLUMN: u16 = 11;
+
+/// A column that has room for two ratios.
+const PAIR_COLUMN: u16 = 13;
 
 /// The columns that the pictures and the scorecard share.
 #[derive(Clone, Copy)]
@@ -32,6 +34,13 @@ pub struct Grid {
     pitch: u16,
     /// How many strategies there is room for.
     pub count: usize,
+}
+
+/// A line of the scorecard, and the same with endless keys if that goes in brackets beside it.
+#[derive(Clone, Copy)]
+pub struct Row<'a> {
+    pub line: &'a scorecard::Line,
+    endless: Option<&'a scorecard::Line>,
 }
 
 impl Grid {
@@ -46,6 +55,26 @@ impl Grid {
         Self { has_criteria, label, lead, pitch: (room / count as u16).clamp(LEAST_COLUMN, 44), count }
     }
 
+    /// As few rows as say all that `lines` do, since the pictures get the rest.
+    pub fn rows(self, lines: &[scorecard::Line]) -> Vec<Row<'_>> {
+        let mut rows: Vec<Row> = Vec::new();
+        for line in lines {
+            let repeats_first = rows
+                .first()
+                .is_some_and(|first| line.cells.iter().zip(&first.line.cells).all(|(a, b)| a.score == b.score));
+            match (line.indicator, rows.last_mut()) {
+                (Indicator::EndlessPeak | Indicator::EndlessPeakAfterFailure, Some(last))
+                    if self.pitch >= PAIR_COLUMN =>
+                {
+                    last.endless = Some(line);
+                }
+                (Indicator::RequestPeak, _) if repeats_first => {}
+                _ => rows.push(Row { line, endless: None }),
+            }
+        }
+        rows
+    }
+
     pub fn labels(self, area: Rect) -> Rect {
         Rect { width: self.lead, ..area }.intersection(area)
     }
@@ -57,15 +86,20 @@ impl Grid {
     }
 }
 
-pub fn draw(painter: &mut Painter, area: Rect, grid: Grid, strategies: &[Strategy], lines: &[scorecard::Line]) {
+pub fn draw(painter: &mut Painter, area: Rect, grid: Grid, strategies: &[Strategy], rows: &[Row]) {
     let palette = painter.palette;
     let note = match strategies.len() - grid.count {
         0 => "the best is underlined".into(),
         hidden => format!("{hidden} off screen"),
     };
-    let area = painter.heading(area, "Scorecard", &[note]);
+    let brackets = rows.iter().any(|row| row.endless.is_some()).then(|| "in brackets: with endless keys".into());
+    let area = painter.heading(
+        area,
+        "Scorecard",
+        &text::ever_shorter(&brackets.into_iter().chain([note]).collect::<Vec<_>>()),
+    );
     let mut last_criterion = None;
-    for (line, row) in lines.iter().zip(0..) {
+    for (Row { line, endless }, row) in rows.iter().zip(0..) {
         let own = line.indicator.criterion();
         let shown = if last_criterion.replace(own) == Some(own) { "" } else { criterion(own) };
         let heading = grid.has_criteria.then(|| Span::from(pad_right(shown, CRITERION_WIDTH.into())));
@@ -74,16 +108,27 @@ pub fn draw(painter: &mut Painter, area: Rect, grid: Grid, strategies: &[Strateg
             row,
             heading.into_iter().chain([palette.muted((grid.label)(line.indicator))]).collect::<Line>(),
         );
-        for (place, figure) in line.cells[..grid.count].iter().enumerate() {
-            let style = match figure.score {
-                Score::Pending => palette.theme.muted(),
-                _ if figure.is_best => BOLD.underlined(),
-                _ => Style::new(),
-            };
+        for place in 0..grid.count {
             let column = grid.column(place, area);
-            let whole = Some(score(&figure.score)).filter(|whole| text::width(whole) <= column.width.into());
-            let words = palette.shorten(&whole.unwrap_or_else(|| short_score(&figure.score)), column.width.into());
-            painter.line(column, row, Line::from(Span::styled(words, style)).centered());
+            let endless = endless.map(|line| &line.cells[place]);
+            painter.line(column, row, figure(&line.cells[place], endless, column.width.into(), palette).centered());
         }
     }
+}
+
+fn figure(counted: &Cell, endless: Option<&Cell>, width: usize, palette: Palette) -> Line<'static> {
+    let styled = |cell: &Cell, words: String| match cell.score {
+        Score::Pending => palette.muted(words),
+        _ if cell.is_best => Span::styled(words, BOLD.underlined()),
+        _ => words.into(),
+    };
+    if let Some(endless) = endless.filter(|endless| matches!(endless.score, Score::Ratio(_))) {
+        // Without their signs, two ratios in a narrow column stay clear of the next column's.
+        let [first, second] = [counted, endless].map(|cell| {
+            styled(cell, if width < 16 { score(&cell.score).replace('×', "") } else { score(&cell.score) })
+        });
+        return vec![first, palette.muted(" ("), second, palette.muted(")")].into();
+    }
+    let whole = Some(score(&counted.score)).filter(|whole| text::width(whole) <= width);
+    styled(counted, palette.shorten(&whole.unwrap_or_else(|| short_score(&counted.score)), width)).into()
 }

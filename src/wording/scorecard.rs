@@ -47,7 +47,7 @@ pub fn label(indicator: Indicator) -> String {
 /// For a narrow window, where it stands beside its criterion.
 pub fn short_label(indicator: Indicator) -> String {
     match indicator {
-        Indicator::Peak => "fullest".into(),
+        Indicator::Peak => "fullest÷fair".into(),
         Indicator::EndlessPeak | Indicator::EndlessPeakAfterFailure => " endless keys".into(),
         Indicator::RequestPeak => "busiest".into(),
         Indicator::Moved { .. } => "moved".into(),

@@ -5,5 +5,5 @@ mod lines;
 mod rating;
 
 pub use indicator::{Criterion, Indicator, Score};
-pub use lines::{Line, lines};
+pub use lines::{Cell, Line, lines};
 pub use rating::Column;

@@ -5,9 +5,10 @@ use ratatui::text::Line;
 use super::Loads;
 use crate::{
     analysis::{Metric, Presence, Row},
+    lesson::Pane,
     scenario::Decimal,
     view::{
-        bar,
+        bar::{self, Ruler},
         painter::Palette,
         text::{self, pad_left},
     },
@@ -33,7 +34,24 @@ pub(super) struct Columns {
     pub scale: f64,
 }
 
+impl Columns {
+    /// All that comes before the bars.
+    pub fn lead(&self) -> usize {
+        self.tag + self.name + self.weight + 1
+    }
+}
+
 impl Loads<'_> {
+    /// The bars' scale, for other panels to share, if the bars are on screen and count what flows do.
+    pub fn ruler(&self, palette: Palette, width: u16) -> Option<Ruler> {
+        let columns = self.columns(palette, width.into());
+        (self.focus.shows(Pane::Load) && self.measurement().counts_copies(self.metric())).then(|| Ruler {
+            start: columns.lead(),
+            width: columns.bar,
+            full: columns.scale,
+        })
+    }
+
     /// For where the counts have given way, so that a row keeps to one unit.
     pub(super) fn change_in_bytes(&self, row: &Row) -> String {
         let [before, now] = [row.before, row.now].map(|load| self.metric().of(load));

@@ -10,7 +10,7 @@ use ratatui::{
 
 use self::columns::Columns;
 use super::{
-    bar::Bar,
+    bar::{Bar, BarLine},
     painter::{Painter, Palette},
     profile,
     text::{self, pad_left, pad_right},
@@ -148,7 +148,7 @@ impl Loads<'_> {
         }
         let visible = text::window(items.len(), cursor.unwrap_or(0), list.height.into());
         for (item, row) in items[visible.clone()].iter().zip((0..).step_by(pitch)) {
-            painter.line(list, row, self.line(item, painter.palette, &columns));
+            self.line(item, painter.palette, &columns).draw(painter, list, row);
             if let Item::Node(node) = item {
                 painter.targets.push((text::row_of(list, row), Target::Node(measurement.rows[*node].name.clone())));
                 let marker = if Some(*node) == self.selected { '›' } else { ' ' };
@@ -225,7 +225,7 @@ impl Loads<'_> {
             keys.push_str(gained);
         }
         // Under the mark itself, if there is room. At the start of the bars it would pass for their zero.
-        let start = columns.tag + columns.name + columns.weight + 1;
+        let start = columns.lead();
         let mark = rows.iter().last().map_or(0.0, |row| self.fair(row) / columns.scale * columns.bar as f64) as usize;
         let indent = Some(start + mark).filter(|indent| mark > 0 && indent + text::width(&keys) <= width).unwrap_or(0);
         legend = pad_right(&legend, indent) + &keys;
@@ -234,7 +234,7 @@ impl Loads<'_> {
         vec![palette.muted(before), mark, palette.muted(after)].into()
     }
 
-    fn line(&self, item: &Item, palette: Palette, columns: &Columns) -> Line<'static> {
+    fn line(&self, item: &Item, palette: Palette, columns: &Columns) -> BarLine {
         let (measurement, metric) = (self.measurement(), self.metric());
         match item {
             Item::Node(row) => self.node_line(*row, palette, columns),
@@ -244,8 +244,11 @@ impl Loads<'_> {
                 let shares = format!(" {}, fair {}", percent(held), percent(rows().map(|row| row.fair_share).sum()));
                 let room = columns.width.saturating_sub(shares.len());
                 let verb = if text::width(&zone.label) + 6 <= room { " holds" } else { "" };
-                vec![Span::styled(text::shorten(&zone.label, room), BOLD), palette.muted(format!("{verb}{shares}"))]
-                    .into()
+                Line::from(vec![
+                    Span::styled(text::shorten(&zone.label, room), BOLD),
+                    palette.muted(format!("{verb}{shares}")),
+                ])
+                .into()
             }
             Item::Keys(owner) => {
                 let (style, moment) = (palette.row_hue(measurement, *owner).full, self.playback.moment());
@@ -260,22 +263,21 @@ impl Loads<'_> {
                     .collect();
                 let room = columns.bar + columns.count + columns.change + columns.fullness + columns.bytes;
                 let overflow = keys.iter().map(Span::width).sum::<usize>().saturating_sub(room + 1);
-                let indent = (columns.tag + columns.name + columns.weight + 1).saturating_sub(overflow);
-                std::iter::once(" ".repeat(indent).into()).chain(keys).collect()
+                let indent = columns.lead().saturating_sub(overflow);
+                std::iter::once(" ".repeat(indent).into()).chain(keys).collect::<Line>().into()
             }
             Item::Unplaced => {
-                let lead =
-                    pad_right(&pad_left("unplaced", columns.tag + 8), columns.tag + columns.name + columns.weight + 1);
+                let lead = pad_right(&pad_left("unplaced", columns.tag + 8), columns.lead());
                 let bar = Bar::of(measurement.unplaced() as f64 / columns.scale);
                 let count = pad_left(&grouped(measurement.unplaced()), columns.count);
-                let bar = bar.spans(columns.bar, palette.row_hue(measurement, None), palette.theme);
-
-                Line::from([vec![lead.into()], bar, vec![count.into()]].concat()).style(palette.theme.alarm())
+                let hue = palette.row_hue(measurement, None);
+                bar.after(vec![Span::styled(lead, hue.full)], columns.bar, hue)
+                    .followed_by([Span::styled(count, hue.full)])
             }
         }
     }
 
-    fn node_line(&self, index: RowIndex, palette: Palette, columns: &Columns) -> Line<'static> {
+    fn node_line(&self, index: RowIndex, palette: Palette, columns: &Columns) -> BarLine {
         let (measurement, metric) = (self.measurement(), self.metric());
         let row = &measurement.rows[index];
         let load = self.playback.load(self.outcome, index, metric);
@@ -316,7 +318,7 @@ impl Loads<'_> {
         if let Some([in_full, in_brief]) = standing_by.filter(|_| row.before.copies == 0) {
             let room = columns.width.saturating_sub(spans.iter().map(Span::width).sum());
             spans.push(palette.muted(if text::width(&in_full) <= room { in_full } else { in_brief }));
-            return spans.into();
+            return Line::from(spans).into();
         }
         let bar = Bar {
             length: load / columns.scale,
@@ -325,7 +327,7 @@ impl Loads<'_> {
             cap: self.cap(row).map(|cap| cap as f64 / columns.scale).filter(|&cap| cap <= 1.0),
             breaks_at_cap: self.shows_breaking_point(),
         };
-        spans.extend(bar.spans(columns.bar, hue, palette.theme));
+
         let change = if columns.count == 0 { self.change_in_bytes(row) } else { change(before, now) };
         let figures = [
             (columns.count, grouped(now), Style::new()),
@@ -338,7 +340,7 @@ impl Loads<'_> {
             (columns.change, change, if now == before { palette.theme.muted() } else { BOLD }),
         ];
         let shown = figures.into_iter().filter(|(width, ..)| *width > 0);
-        spans.extend(shown.map(|(width, figure, style)| Span::styled(pad_left(&figure, width), style)));
-        spans.into()
+        bar.after(spans, columns.bar, hue)
+            .followed_by(shown.map(|(width, figure, style)| Span::styled(pad_left(&figure, width), style)))
     }
 }

@@ -15,24 +15,24 @@ pub fn draw(outcome: &Outcome, lines: Vec<Line<'static>>, painter: &mut Painter,
     let (palette, measurement) = (painter.palette, &outcome.measurement);
     let half = Spot::new(f64::from(area.width) / 2.0, area.height.into());
     let outer =
-        Circle { centre: Spot::corner(area.x, area.y) + half, radius: (half.x - 0.3).min(half.y - 0.6).max(0.0) };
+        Circle { centre: Spot::corner(area.x, area.y) + half, radius: (half.x - 0.8).min(half.y - 0.3).max(0.0) };
     let mut drawing = Drawing::new(area);
-    let depth = outer.radius * 0.3;
+    let depth = outer.radius * 0.32;
     let first_row = outer.centre.y + 1.0 - lines.len() as f64;
     for (line, row) in lines.into_iter().zip(0..) {
         drawing.write_centred(Spot::new(outer.centre.x, first_row + 2.0 * f64::from(row)), line);
     }
     let are_few = outcome.sample.len() <= MOST_NAMED_KEYS;
-    let edges = match () {
-        () if are_few => vec![-depth / 2.0],
-        () if palette.is_fine => vec![0.0, -depth],
-        // Among cells, a second outline would outshine the keys.
-        () => vec![0.0],
-    };
-    for edge in edges {
-        drawing.line(outer.grown(edge).arc(0.0, 1.0), Pen::THIN, palette.theme.faint());
+    let edges = if are_few { vec![-depth / 2.0] } else { vec![0.0, -depth] };
+    for edge in edges.into_iter().map(|edge| outer.grown(edge).arc(0.0, 1.0)) {
+        if palette.is_fine {
+            drawing.line(edge, Pen::THIN, palette.theme.faint());
+        } else {
+            // A line's dots are as large as the keys', so they must be fewer, or they would outshine them.
+            edge.spaced(1.0).into_iter().for_each(|at| drawing.dot(at, Mark::Dust, palette.theme.faint()));
+        }
     }
-    let most = outer.length() * depth * 4.0;
+    let most = outer.length() * depth * 6.0;
     let mut keys: Vec<_> =
         outcome.sample.iter().step_by(outcome.sample.len().div_ceil(most.max(20.0) as usize).max(1)).collect();
     keys.sort_by_key(|key| key.first_move.is_some());
@@ -50,7 +50,7 @@ pub fn draw(outcome: &Outcome, lines: Vec<Line<'static>>, painter: &mut Painter,
             drawing.dot(outer.grown(-depth / 2.0).at(turn), if is_lit { Mark::Disc } else { Mark::Bead }, ink);
         } else {
             drawing.dot(
-                outer.grown(-0.3 - (depth - 0.6).max(0.0) * scatter(key)).at(turn),
+                outer.grown(-0.2 - (depth - 0.4).max(0.0) * scatter(key)).at(turn),
                 if is_lit { Mark::Speck } else { Mark::Dust },
                 ink,
             );

@@ -38,7 +38,7 @@ pub struct Flows<'a> {
 impl Flows<'_> {
     pub fn draw(&self, painter: &mut Painter, area: Rect) {
         let measurement = &self.measured.outcome.measurement;
-        let side = (area.width * 9 / 25).clamp(31, 64).min(area.width / 2);
+        let side = (area.width * 3 / 10).clamp(22, 56);
         let (left, right) = text::split_left(area, area.width - side - 3, 3);
         let steps = self.history.present() as u16 + 1;
         let (history, keys) = text::split_top(right, steps.saturating_add(2).min(right.height / 2));
@@ -82,7 +82,8 @@ impl Flows<'_> {
 
     fn draw_history(&self, painter: &mut Painter, area: Rect) {
         let (palette, history) = (painter.palette, self.history);
-        let list = painter.heading(area, "History", &["moved fullest".into()]);
+        let has_peaks = area.width >= 31;
+        let list = painter.heading(area, "History", &[if has_peaks { "moved fullest" } else { "moved" }.into()]);
         let cursor = history.present().saturating_sub(self.focus.steps_back);
         for (step, row) in text::window(history.present() + 1, cursor, list.height.into()).zip(0..) {
             let figures = match self.answers.output(&history.edit_before(step), &MeasureEdit(step)) {
@@ -93,9 +94,9 @@ impl Flows<'_> {
                         Some(gist) if gist.is_plain_move => percent(gist.share),
                         Some(gist) => format!("{} {}", percent(gist.share), gist.verb),
                     };
-                    format!(" {share:>6}{:>8}", times(*peak))
+                    if has_peaks { format!(" {share:>6}{:>8}", times(*peak)) } else { format!(" {share}") }
                 }
-                _ => format!("{:>15}", "…"),
+                _ => " …".into(),
             };
             let is_baseline = history.baseline() == Some(step);
             let is_measured = history.baseline().is_some_and(|baseline| step > baseline);
@@ -128,8 +129,12 @@ impl Flows<'_> {
         let first = self.focus.moved_keys_scroll.min(keys.len().saturating_sub(room));
         let visible = &keys[first..keys.len().min(first + room)];
         let place = format!("{}–{} of {}", first + 1, first + visible.len(), grouped(movement.moved));
-        let legend = keys.iter().any(|key| key.is_lost).then(|| format!("✗ lost · {place}"));
-        let list = painter.heading(area, &title, &legend.into_iter().chain([place]).collect::<Vec<_>>());
+        let legend = keys.iter().any(|key| key.is_lost).then(|| [format!("✗ lost · {place}"), "✗ lost".into()]);
+        let list = painter.heading(
+            area,
+            &title,
+            &legend.into_iter().flatten().chain([place, grouped(movement.moved)]).collect::<Vec<_>>(),
+        );
         let most = usize::from(list.width).saturating_sub(4) / 3;
         let from_width = text::widest(visible.iter().map(|key| wording::holder(measurement, key.from))).min(most);
         let to_width = text::widest(visible.iter().map(|key| wording::holder(measurement, key.to))).min(most);

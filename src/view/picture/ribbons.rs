@@ -9,11 +9,10 @@ use ratatui::{
 
 use crate::{
     analysis::{Flow, Measurement, Presence, RowIndex},
-    drawing::{Drawing, Path, Spot},
+    drawing::{Drawing, Ink, Path, Pen, Spot},
     view::{
         painter::{Painter, Palette},
         text,
-        theme::BOLD,
     },
     wording::{self, numbers::grouped},
 };
@@ -29,8 +28,7 @@ type End = Option<RowIndex>;
 /// The nodes of one side, before the change or after it.
 struct Side {
     is_before: bool,
-    heading: &'static str,
-    /// What each gave or took, where `loads` has more than that.
+    /// What each gave or took.
     moved: BTreeMap<End, u64>,
     loads: BTreeMap<End, u64>,
 }
@@ -62,7 +60,7 @@ impl Detail {
         let (top, height) = (2.0 * f64::from(area.y), 2.0 * f64::from(area.height));
         match self {
             // A row between two nodes keeps their names apart, however little they hold.
-            Self::Full => (top + 3.0, height - 5.0, 2.0),
+            Self::Full => (top + 2.5, height - 3.5, 2.0),
             Self::Tags => (top + 0.5, height - 1.0, 0.8),
         }
     }
@@ -70,18 +68,7 @@ impl Detail {
 
 pub fn draw(measurement: &Measurement, flows: &[Flow], detail: Detail, painter: &mut Painter, area: Rect) {
     let (palette, mut drawing) = (painter.palette, Drawing::new(area));
-    // In cells, ribbons on the scale of whole loads need much height. Even then they must not cross what stayed,
-    // so a node is drawn only on the side where it has a ribbon.
-    let is_of_moves = !palette.is_fine && (detail == Detail::Tags || area.height < 26);
-    let sides = [true, false].map(|is_before| {
-        if is_of_moves {
-            Side::of_moves(flows, is_before)
-        } else {
-            let mut side = Side::of(measurement, flows, is_before);
-            side.loads.retain(|end, _| palette.is_fine || side.moved.contains_key(end));
-            side
-        }
-    });
+    let sides = [true, false].map(|is_before| Side::of(measurement, flows, is_before));
     let most_nodes = sides.iter().map(|side| side.loads.len()).max().unwrap_or(1);
     let most_copies = sides.iter().map(Side::total).max().unwrap_or(0).max(1);
     let (_, height, gap) = detail.room(area);
@@ -96,31 +83,41 @@ pub fn draw(measurement: &Measurement, flows: &[Flow], detail: Detail, painter: 
         .rows
         .indices()
         .map(|row| (Some(row), Some(row), measurement.rows[row].now.copies.saturating_sub(arrivals[row.get()])));
-    for (from, to, copies) in stayed.filter(|(.., copies)| *copies > 0 && palette.is_fine).chain(ribbons) {
+    for (from, to, copies) in stayed.filter(|(.., copies)| *copies > 0).chain(ribbons) {
         let thickness = copies as f64 * scale;
         let [start, end] = [(left, &mut starts, from), (right, &mut ends, to)].map(|(x, tops, node)| {
             let top = tops.entry(node).or_default();
             *top += thickness;
             Spot::new(x, *top - thickness)
         });
-        let (bend, down) = (Spot::new((end.x - start.x) / 2.0, 0.0), Spot::new(0.0, thickness.max(0.25)));
-        let outline = Path::from(start).curve_to(start + bend, end - bend, end).line_to(end + down).curve_to(
-            end + down - bend,
-            start + down + bend,
-            start + down,
-        );
-        if from == to {
-            drawing.fill_behind(outline, palette.theme.shadow());
-            continue;
-        }
+
+        let bend = Spot::new((end.x - start.x) / 2.0, 0.0);
+        let down = Spot::new(0.0, thickness.max(0.25));
+        let edge = |start: Spot, end: Spot| Path::from(start).curve_to(start + bend, end - bend, end);
+        let outline =
+            edge(start, end).line_to(end + down).curve_to(end + down - bend, start + down + bend, start + down);
         // A failed node sends no data, so its ribbons are pale.
         let is_down = from.is_some_and(|giver| measurement.rows[giver].presence == Presence::Down);
-        drawing.fill(outline, palette.ink(measurement, from.or(to), !is_down));
+        let ink = palette.ink(measurement, from.or(to), !is_down);
+        match () {
+            // A cell has no room for one ribbon behind another.
+            () if from == to && !palette.is_fine => {}
+            () if from == to => drawing.fill_behind(outline, palette.theme.shadow()),
+            () if palette.is_fine => drawing.fill(outline, ink),
+            // Filled, it would slip between the dots.
+            () if thickness < 0.75 => drawing.line(edge(start + down * 0.5, end + down * 0.5), Pen::THIN, ink),
+            // Stipple follows a curve more closely than blocks do.
+            () => drawing.fill(outline, Ink { is_light: true, ..ink }),
+        }
     }
     let stayed = measurement.placed.copies.saturating_sub(arrivals.iter().sum());
-    if !palette.is_fine && detail == Detail::Full && stayed > 0 {
-        let words = palette.muted(format!("{} stayed, with no ribbon", wording::copies(measurement, stayed)));
-        drawing.write_centred(Spot::corner(area.x + area.width / 2, area.bottom() - 1), words);
+    if detail == Detail::Full && stayed > 0 {
+        let words = format!("{} stayed", wording::copies(measurement, stayed));
+        let at = Spot::new(f64::midpoint(left, right), 2.0 * f64::from(area.y));
+        let how = if palette.is_fine { "in grey" } else { "with no ribbon" };
+        [format!("{words}, {how}"), words]
+            .into_iter()
+            .find_map(|words| drawing.write_centred(at, palette.muted(words)));
     }
     painter.show(drawing);
 }
@@ -128,31 +125,55 @@ pub fn draw(measurement: &Measurement, flows: &[Flow], detail: Detail, painter: 
 impl Side {
     fn of(measurement: &Measurement, flows: &[Flow], is_before: bool) -> Self {
         let load = |row: RowIndex| if is_before { measurement.rows[row].before } else { measurement.rows[row].now };
-        let nowhere = flows.iter().filter(|flow| if is_before { flow.from() } else { flow.to() }.is_none());
+        let mut moved = BTreeMap::new();
+        for flow in flows {
+            *moved.entry(if is_before { flow.from() } else { flow.to() }).or_default() += flow.copies();
+        }
         let loads = measurement
             .rows
             .indices()
             .map(|row| (Some(row), load(row).copies))
-            .chain([(None, nowhere.map(|flow| flow.copies()).sum())]);
-        Self {
-            is_before,
-            heading: if is_before { "before" } else { "after" },
-            moved: Self::of_moves(flows, is_before).loads,
-            loads: loads.filter(|(_, copies)| *copies > 0).collect(),
-        }
-    }
-
-    /// With only what each node gave, or took.
-    fn of_moves(flows: &[Flow], is_before: bool) -> Self {
-        let mut loads = BTreeMap::new();
-        for flow in flows {
-            *loads.entry(if is_before { flow.from() } else { flow.to() }).or_default() += flow.copies();
-        }
-        Self { is_before, heading: if is_before { "gave" } else { "took" }, moved: BTreeMap::new(), loads }
+            .chain([(None, moved.get(&None).copied().unwrap_or(0))]);
+        Self { is_before, moved, loads: loads.filter(|(_, copies)| *copies > 0).collect() }
     }
 
     fn total(&self) -> u64 {
         self.loads.values().sum()
+    }
+
+    /// A node's name and load, and what it gave or took. That count stands here, as one among the ribbons could be read
+    /// as a neighbour's.
+    fn label(
+        &self,
+        end: End,
+        measurement: &Measurement,
+        palette: Palette,
+        (detail, is_stacked): (Detail, bool),
+        cells: usize,
+    ) -> Vec<Line<'static>> {
+        let style = palette.row_hue(measurement, end).full;
+        let name = if let (Detail::Tags, Some(row)) = (detail, end) {
+            Span::styled(palette.tag(&measurement.rows[row].name).to_owned(), style.bold())
+        } else {
+            let name =
+                if self.is_before { wording::giver(measurement, end) } else { wording::holder(measurement, end) };
+            Span::styled(palette.shorten(&name, cells), style)
+        };
+        let is_down = end.is_some_and(|row| measurement.rows[row].presence == Presence::Down);
+        let verb = match (self.is_before, is_down) {
+            (true, true) => "had",
+            (true, false) => "gave",
+            (false, _) => "took",
+        };
+        let mut first = Line::from(name);
+        first.extend((detail == Detail::Full).then(|| Span::from(format!(" {}", grouped(self.loads[&end])))));
+        match self.moved.get(&end).filter(|_| end.is_some() || detail == Detail::Tags) {
+            None => vec![first],
+            Some(&moved) if is_stacked && detail == Detail::Full => {
+                vec![first, palette.muted(format!("{verb} {}", grouped(moved))).into()]
+            }
+            Some(&moved) => vec![first + palette.muted(format!(" {verb} {}", grouped(moved)))],
+        }
     }
 
     /// Gives the edge at which the ribbons meet it, and the top of each node.
@@ -165,27 +186,9 @@ impl Side {
         drawing: &mut Drawing,
     ) -> (f64, BTreeMap<End, f64>) {
         let area = drawing.area;
-        let label = |end: End, copies: u64| {
-            let style = palette.row_hue(measurement, end).full;
-            let name = if let (Detail::Tags, Some(row)) = (detail, end) {
-                Span::styled(palette.tag(&measurement.rows[row].name).to_owned(), style.bold())
-            } else {
-                let name =
-                    if self.is_before { wording::giver(measurement, end) } else { wording::holder(measurement, end) };
-                Span::styled(palette.shorten(&name, usize::from(area.width) / 5), style)
-            };
-            // A count stands by its node, as one among the ribbons could be read as a neighbour's.
-            let moved = if self.moved.is_empty() { Some(copies) } else { self.moved.get(&end).copied() };
-            let moved = moved.map(|moved| {
-                Span::styled(format!(" {}{}", if self.is_before { '-' } else { '+' }, grouped(moved)), BOLD)
-            });
-            let now = if moved.is_some() && !self.is_before { " now" } else { "" };
-            let load = (detail == Detail::Full && !self.moved.is_empty())
-                .then(|| palette.muted(format!("{now} {}", grouped(copies))));
-            let parts = if self.is_before { [Some(name), load, moved] } else { [Some(name), moved, load] };
-            parts.into_iter().flatten().collect::<Line>()
-        };
-        let margin = text::widest(self.loads.iter().map(|(&end, &copies)| label(end, copies).to_string()))
+        let is_stacked = 3 * self.loads.len() <= usize::from(area.height);
+        let label = |end: End| self.label(end, measurement, palette, (detail, is_stacked), usize::from(area.width) / 5);
+        let margin = text::widest(self.loads.keys().flat_map(|&end| label(end)).map(|line| line.to_string()))
             .max(if detail == Detail::Full { 6 } else { 1 }) as f64
             + 1.0;
         let (outer, inwards) =
@@ -195,27 +198,33 @@ impl Side {
             drawing.write(Spot::new(x, y).cell(), words);
         };
         if detail == Detail::Full {
-            write(2.0 * f64::from(area.y), palette.muted(self.heading).into(), drawing);
+            write(
+                2.0 * f64::from(area.y),
+                palette.muted(if self.is_before { "before" } else { "after" }).into(),
+                drawing,
+            );
         }
         let (mut y, height, _) = detail.room(area);
         let gap = (height - self.total() as f64 * scale) / self.loads.len().saturating_sub(1).max(1) as f64;
         y += if self.loads.len() == 1 { gap / 2.0 } else { 0.0 };
-        let (mut tops, mut free_row) = (BTreeMap::new(), area.y);
+        let (mut tops, mut free_row) = (BTreeMap::new(), area.y + u16::from(detail == Detail::Full));
         for (&end, &copies) in &self.loads {
             let bottom = y + copies as f64 * scale;
             drawing.fill(
                 Path::rectangle(Spot::new(outer, y), Spot::new(outer + inwards, bottom.max(y + 0.25))),
                 palette.ink(measurement, end, true),
             );
-            let rows_for_the_rest = (self.loads.len() - tops.len()) as u16;
-            let row = ((f64::midpoint(y, bottom) / 2.0) as u16)
+            // A blank row after two lines keeps the second with its own node.
+            let (lines, pitch) = (label(end), if is_stacked && detail == Detail::Full { 3 } else { 1 });
+            let rows_for_the_rest = (pitch * (self.loads.len() - tops.len() - 1) + lines.len()) as u16;
+            let row = (((f64::midpoint(y, bottom) + 1.0 - lines.len() as f64) / 2.0) as u16)
                 .min(area.bottom().saturating_sub(rows_for_the_rest))
                 .max(free_row);
-            write(2.0 * f64::from(row), label(end, copies), drawing);
-            free_row = row + 1;
+            free_row = row + lines.len() as u16 + u16::from(pitch > 1);
+            lines.into_iter().zip(row..).for_each(|(line, row)| write(2.0 * f64::from(row), line, drawing));
             tops.insert(end, y);
             y = bottom + gap;
         }
-        (outer + inwards * if palette.is_fine { 1.3 } else { 2.0 }, tops)
+        (outer + inwards * if palette.is_fine { 1.3 } else { 1.0 }, tops)
     }
 }

@@ -31,28 +31,53 @@ impl Ring<'_> {
         key.is_lost && self.subject.moment.played > 0.0
     }
 
+    fn has_dim_keys(&self) -> bool {
+        self.subject.shows_change() || !self.has_nodes_on_band || self.shown_key().is_some()
+    }
+
+    /// In the middle of a small ring in cells, specks could not be told from the arrows.
+    fn is_too_crowded_for_keys(&self) -> bool {
+        self.is_small() && !self.has_nodes_on_band && !self.subject.is_fine() && self.subject.shows_change()
+    }
+
+    /// One in so many of the sample is drawn, which is no more than can be told apart.
+    fn stride(&self) -> usize {
+        // In a cell, a lit key hides the dim ones. With about one key a cell, the two stay in proportion.
+        let density = if self.has_dim_keys() && !self.subject.is_fine() { 0.5 } else { 2.5 };
+        let most = (self.key_circle().length() * self.key_depth() * density).max(1.0) as usize;
+        if self.subject.moment.keys_placed.is_some() {
+            1
+        } else {
+            self.subject.outcome.sample.len().div_ceil(most).max(1)
+        }
+    }
+
+    /// Says so if the dots are not all the keys, lest they be counted.
+    pub(super) fn draw_sample_note(&self, drawing: &mut Drawing) {
+        let (subject, area) = (self.subject, drawing.area);
+        let drawn = subject.outcome.sample.len().div_ceil(self.stride()) as u64;
+        if drawn < subject.measurement().keys && !self.is_too_crowded_for_keys() {
+            let corners = [(area.x, area.bottom() - 1), (area.right(), area.bottom() - 1), (area.x, area.y)];
+            let words = subject.palette.muted("dots: a sample");
+            corners.into_iter().find_map(|(x, y)| drawing.write_centred(Spot::corner(x, y), words.clone()));
+        }
+    }
+
     pub(super) fn draw_keys(&self, drawing: &mut Drawing, targets: &mut Targets) {
         if self.subject.names_keys() {
             return self.draw_named_keys(drawing, targets);
         }
         let (subject, circle, depth) = (self.subject, self.key_circle(), self.key_depth());
-        // No more than can be told apart.
-        // In a cell, a lit key hides the dim ones. With about one key a cell, the two stay in proportion.
-        let has_dim_keys = subject.shows_change() || !self.has_nodes_on_band || self.shown_key().is_some();
-        let most = circle.length() * depth * if has_dim_keys && !subject.is_fine() { 0.5 } else { 2.5 };
-        let stride = subject.outcome.sample.len().div_ceil(most.max(1.0) as usize).max(1);
-        let stride = if subject.moment.keys_placed.is_some() { 1 } else { stride };
+        let (has_dim_keys, stride) = (self.has_dim_keys(), self.stride());
         let keys =
             subject.moment.keys(subject.outcome).step_by(stride).filter(|(key, _)| subject.moment.has_placed(key));
         let mut dots: Vec<_> = keys.map(|(key, flown)| (key, self.key_look(key, flown))).collect();
-        // In the middle of a small ring in cells, specks could not be told from the arrows.
-        let is_crowded = self.is_small() && !self.has_nodes_on_band && !subject.is_fine() && subject.shows_change();
         dots.sort_by_key(|(_, (_, is_lit))| *is_lit);
         for (key, (ink, is_lit)) in dots {
             let at = circle.grown(-depth * scatter(key)).at(subject.turn(key.position));
             // In cells a cross hides eight specks, so as many fewer are drawn as keeps them in proportion.
             match self.shows_as_lost(key) {
-                _ if is_crowded || !drawing.is_free(at.cell()) => {}
+                _ if self.is_too_crowded_for_keys() || !drawing.is_free(at.cell()) => {}
                 true if subject.is_fine() || has_dim_keys || (key.index / stride).is_multiple_of(3) => {
                     drawing.dot(at, Mark::SmallCross, ink);
                 }

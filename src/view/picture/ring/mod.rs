@@ -135,7 +135,10 @@ impl<'a> Ring<'a> {
         if !stations.is_empty() && !self.has_dominoes() {
             self.draw_arrows(&handovers, &stations, drawing);
         }
-        self.draw_spills(&stations, drawing);
+        if !self.subject.names_keys() {
+            self.draw_spills(&stations, drawing);
+            self.draw_sample_note(drawing);
+        }
     }
 
     /// It keeps well clear of names, of which it would seem a part.

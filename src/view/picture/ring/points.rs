@@ -101,6 +101,10 @@ impl Ring<'_> {
             let height = self.circle.height_of(at).max(0.0) + 2.6;
             labels.push(RingLabel { turn: self.circle.turn_of(at), height, forms: self.forms(place, &places) });
         }
+        // A spill has only one way to go, so the names make room for it.
+        if self.subject.names_keys() {
+            self.draw_spills(&stations, drawing);
+        }
         for (place, cells) in places.into_iter().zip(drawing.label_ring(self.circle, &labels)) {
             let Some(name) = cells else { continue };
             targets.push((name, self.handle(place.row, place.ordinal())));

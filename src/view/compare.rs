@@ -116,7 +116,7 @@ impl Compare<'_> {
             Some((it.scenario().strategy, it.movement.as_ref().filter(|it| !it.involves_failure)?.moved))
         });
         let conclusion = wording::scorecard::widest_gap(&moved.collect::<Vec<_>>());
-        self.draw_key(painter, grid.labels(title.union(rings)), conclusion, (!names.is_empty()).then_some(metric));
+        self.draw_key(painter, grid.labels(rings), conclusion, (!names.is_empty()).then_some(metric));
         self.draw_names(painter, grid.labels(bars), &names, scale);
         for (place, (&strategy, known)) in strategies.iter().zip(known).enumerate().take(grid.count) {
             let [whole, title, ring, bars] = [area, title, rings, bars].map(|part| grid.column(place, part));
@@ -161,18 +161,31 @@ impl Compare<'_> {
         let palette = painter.palette;
         let has_edit = self.history.sequence_to_compare().replayable().next().is_some();
         let draws_all = palette.is_fine || self.measurement.keys <= MOST_NAMED_KEYS as u64;
+        let is_tight = area.height < 10;
         let dots = match (has_edit, draws_all) {
-            (true, true) => "Bright: keys that moved, by taker.",
-            (true, false) => "Coloured dots: keys that moved, by taker.",
-            (false, _) => "Dots: keys by their hash, and their node.",
+            (true, true) => {
+                if is_tight {
+                    "Bright: moved keys"
+                } else {
+                    "Bright: keys that moved, in their taker's colour"
+                }
+            }
+            (true, false) => {
+                if is_tight {
+                    "Coloured: moved keys"
+                } else {
+                    "Coloured: keys that moved, by their taker"
+                }
+            }
+            (false, _) => "Dots: keys by their hash, in their node's colour",
         };
         let bars = bars.map(|metric| {
-            let before = if palette.theme.can_dim() { ", faded as before" } else { ", dotted as before" };
-            let fair = if palette.is_fine { " Line: fair share." } else { "" };
-            format!("Bars: {} on one scale{}.{fair}", wording::noun(metric), if has_edit { before } else { "" })
+            let before = if palette.theme.can_dim() { "; faded: before" } else { "; dotted: before" };
+            let fair = if palette.is_fine { "; line: fair share" } else { "" };
+            format!("Bars: {}, on one scale{}{fair}", wording::noun(metric), if has_edit { before } else { "" })
         });
         let wrapped = |(words, style): (String, Style)| -> Vec<Line> {
-            text::wrap(&words, area.width.min(28)).into_iter().map(|line| Line::styled(line, style)).collect()
+            text::wrap(&words, area.width.min(27)).into_iter().map(|line| Line::styled(line, style)).collect()
         };
         let muted = [Some(dots.into()), bars].into_iter().flatten().map(|words| (words, palette.theme.muted()));
         let paragraphs: Vec<_> = conclusion.map(|words| (words, BOLD)).into_iter().chain(muted).map(wrapped).collect();
@@ -202,7 +215,7 @@ impl Compare<'_> {
 fn draw_bars(painter: &mut Painter, area: Rect, measurement: &Measurement, names: &[&Name], scale: Scale) {
     let (palette, metric) = (painter.palette, scale.metric);
     // Before its bar: after it, a count could be of what the bar was, or of the next column's.
-    let count_width = Some(grouped(scale.load as u64).len() + 1).filter(|width| width + 9 <= area.width.into());
+    let count_width = Some(grouped(scale.load as u64).len() + 1).filter(|width| width + 11 <= area.width.into());
     let (counts, bars) = text::split_left(area, count_width.unwrap_or(0) as u16, 0);
     for (name, y) in names.iter().zip(0..) {
         let Some(row) = measurement.row_named(name.as_str()).map(|row| &measurement.rows[row]) else { continue };

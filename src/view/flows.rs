@@ -14,7 +14,7 @@ use super::{
     theme::BOLD,
 };
 use crate::{
-    analysis::{Measurement, Movement},
+    analysis::{Measurement, MovedKey, Movement},
     edit::History,
     explorer::{
         answers::Answers,
@@ -135,12 +135,15 @@ impl Flows<'_> {
             &title,
             &legend.into_iter().flatten().chain([place, grouped(movement.moved)]).collect::<Vec<_>>(),
         );
-        let most = usize::from(list.width).saturating_sub(4) / 3;
-        let from_width = text::widest(visible.iter().map(|key| wording::holder(measurement, key.from))).min(most);
-        let to_width = text::widest(visible.iter().map(|key| wording::holder(measurement, key.to))).min(most);
+        let room_for_nodes = usize::from(list.width).saturating_sub(4) * 2 / 3;
+        let [from_width, to_width] = [|key: &MovedKey| key.from, |key: &MovedKey| key.to]
+            .map(|end| text::widest(visible.iter().map(|key| wording::holder(measurement, end(key)))));
+        // What one column does not need of its half goes to the other.
+        let from_width = from_width.min(room_for_nodes - to_width.min(room_for_nodes / 2));
+        let to_width = to_width.min(room_for_nodes - from_width);
         let key_width = usize::from(list.width).saturating_sub(from_width + to_width + 4);
         let key_width = key_width.min(text::widest(keys.iter().map(|key| &key.name)) + 2);
-        let line = |key: &crate::analysis::MovedKey| {
+        let line = |key: &MovedKey| {
             let name = pad_right(&text::shorten(&key.name, key_width), key_width + 1);
             Line::from(vec![
                 name.into(),

@@ -48,7 +48,7 @@ pub fn label(indicator: Indicator) -> String {
 pub fn short_label(indicator: Indicator) -> String {
     match indicator {
         Indicator::Peak => "fullest÷fair".into(),
-        Indicator::EndlessPeak | Indicator::EndlessPeakAfterFailure => " endless keys".into(),
+        Indicator::EndlessPeak | Indicator::EndlessPeakAfterFailure => " endless".into(),
         Indicator::RequestPeak => "busiest".into(),
         Indicator::Moved { .. } => "moved".into(),
         Indicator::Unavailable => "no node up".into(),

@@ -9,7 +9,7 @@ use ratatui::{
 
 use crate::{
     analysis::{Flow, Measurement, Presence, RowIndex},
-    drawing::{Drawing, Ink, Path, Pen, Spot},
+    drawing::{Drawing, Ink, Path, Spot},
     view::{
         painter::{Painter, Palette},
         text,
@@ -60,7 +60,7 @@ impl Detail {
         let (top, height) = (2.0 * f64::from(area.y), 2.0 * f64::from(area.height));
         match self {
             // A row between two nodes keeps their names apart, however little they hold.
-            Self::Full => (top + 2.5, height - 3.5, 2.0),
+            Self::Full => (top + 3.0, height - 4.2, 2.0),
             Self::Tags => (top + 0.5, height - 1.0, 0.8),
         }
     }
@@ -92,10 +92,15 @@ pub fn draw(measurement: &Measurement, flows: &[Flow], detail: Detail, painter: 
         });
 
         let bend = Spot::new((end.x - start.x) / 2.0, 0.0);
-        let down = Spot::new(0.0, thickness.max(0.25));
-        let edge = |start: Spot, end: Spot| Path::from(start).curve_to(start + bend, end - bend, end);
-        let outline =
-            edge(start, end).line_to(end + down).curve_to(end + down - bend, start + down + bend, start + down);
+        // In cells, a ribbon must be a dot wide where it is steep too, or it would slip between the dots.
+        let slant = -0.4 * ((end.y - start.y) / (end.x - start.x)).clamp(-1.0, 1.0);
+        let down =
+            if palette.is_fine { Spot::new(0.0, thickness.max(0.25)) } else { Spot::new(slant, thickness.max(0.5)) };
+        let outline = Path::from(start).curve_to(start + bend, end - bend, end).line_to(end + down).curve_to(
+            end + down - bend,
+            start + down + bend,
+            start + down,
+        );
         // A failed node sends no data, so its ribbons are pale.
         let is_down = from.is_some_and(|giver| measurement.rows[giver].presence == Presence::Down);
         let ink = palette.ink(measurement, from.or(to), !is_down);
@@ -104,8 +109,6 @@ pub fn draw(measurement: &Measurement, flows: &[Flow], detail: Detail, painter: 
             () if from == to && !palette.is_fine => {}
             () if from == to => drawing.fill_behind(outline, palette.theme.shadow()),
             () if palette.is_fine => drawing.fill(outline, ink),
-            // Filled, it would slip between the dots.
-            () if thickness < 0.75 => drawing.line(edge(start + down * 0.5, end + down * 0.5), Pen::THIN, ink),
             // Stipple follows a curve more closely than blocks do.
             () => drawing.fill(outline, Ink { is_light: true, ..ink }),
         }
@@ -209,22 +212,25 @@ impl Side {
         y += if self.loads.len() == 1 { gap / 2.0 } else { 0.0 };
         let (mut tops, mut free_row) = (BTreeMap::new(), area.y + u16::from(detail == Detail::Full));
         for (&end, &copies) in &self.loads {
-            let bottom = y + copies as f64 * scale;
+            // Blocks come in eighths only from below, so in cells a node stands on the edge of a row.
+            let length = copies as f64 * scale;
+            let bottom = if palette.is_fine { y + length } else { 2.0 * ((y + length) / 2.0).round() };
+            let top = bottom - length;
             drawing.fill(
-                Path::rectangle(Spot::new(outer, y), Spot::new(outer + inwards, bottom.max(y + 0.25))),
+                Path::rectangle(Spot::new(outer, top.min(bottom - 0.25)), Spot::new(outer + inwards, bottom)),
                 palette.ink(measurement, end, true),
             );
             // A blank row after two lines keeps the second with its own node.
             let (lines, pitch) = (label(end), if is_stacked && detail == Detail::Full { 3 } else { 1 });
             let rows_for_the_rest = (pitch * (self.loads.len() - tops.len() - 1) + lines.len()) as u16;
-            let row = (((f64::midpoint(y, bottom) + 1.0 - lines.len() as f64) / 2.0) as u16)
+            let row = (((f64::midpoint(top, bottom) + 1.0 - lines.len() as f64) / 2.0) as u16)
                 .min(area.bottom().saturating_sub(rows_for_the_rest))
                 .max(free_row);
             free_row = row + lines.len() as u16 + u16::from(pitch > 1);
             lines.into_iter().zip(row..).for_each(|(line, row)| write(2.0 * f64::from(row), line, drawing));
-            tops.insert(end, y);
-            y = bottom + gap;
+            tops.insert(end, top);
+            y += length + gap;
         }
-        (outer + inwards * if palette.is_fine { 1.3 } else { 1.0 }, tops)
+        (outer + inwards * if palette.is_fine { 1.3 } else { 1.4 }, tops)
     }
 }

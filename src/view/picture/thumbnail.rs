@@ -23,7 +23,12 @@ pub fn draw(outcome: &Outcome, lines: Vec<Line<'static>>, painter: &mut Painter,
         drawing.write_centred(Spot::new(outer.centre.x, first_row + 2.0 * f64::from(row)), line);
     }
     let are_few = outcome.sample.len() <= MOST_NAMED_KEYS;
-    let edges = if are_few { vec![-depth / 2.0] } else { vec![0.0, -depth] };
+    let edges = match () {
+        () if are_few => vec![-depth / 2.0],
+        // In a small ring of cells, the inner one would run into the words.
+        () if outer.radius < 8.0 && !palette.is_fine => vec![0.0],
+        () => vec![0.0, -depth],
+    };
     for edge in edges.into_iter().map(|edge| outer.grown(edge).arc(0.0, 1.0)) {
         if palette.is_fine {
             drawing.line(edge, Pen::THIN, palette.theme.faint());

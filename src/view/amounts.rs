@@ -104,7 +104,7 @@ impl Amounts<'_> {
             let start = names.min(width / 3) + 1;
             Ruler { start, width: width.saturating_sub(start + tail), full: largest as f64 }
         });
-        let cells = if shared.is_some() { width - ruler.start - tail } else { ruler.width };
+        let cells = cells_on(&ruler).ceil() as usize;
         let line = |gift: Gift| {
             let giver = vec![palette.giver_name(measurement, gift.giver, ruler.start - 1), " ".into()];
             let bar = Bar::of(gift.copies as f64 / ruler.full * ruler.width as f64 / cells.max(1) as f64);

@@ -48,6 +48,10 @@ impl Handover {
         flows.iter().filter_map(|flow| Some(Self { giver: flow.from()?, taker: flow.to()?, copies: flow.copies() }))
     }
 
+    pub fn is_spill_of(self, key: &SampledKey) -> bool {
+        (key.spilled_from, key.owner) == (Some(self.giver), Some(self.taker))
+    }
+
     pub fn is_taken_by(self, key: &SampledKey) -> bool {
         key.first_move == Some((Some(self.giver), Some(self.taker)))
     }

@@ -4,7 +4,7 @@ use ratatui::text::Span;
 
 use super::{Ring, Station, machines::hub};
 use crate::{
-    analysis::{RowIndex, SampledKey},
+    analysis::RowIndex,
     drawing::{Drawing, Mark, Path, Spot},
     view::{
         picture::subject::{Handover, scatter},
@@ -43,9 +43,11 @@ impl Ring<'_> {
     /// The places of its two nodes that lie next after the keys that they hand over.
     fn ends(&self, handover: Handover, stations: &[Station]) -> Option<[Station; 2]> {
         let sample = &self.subject.outcome.sample;
-        let is_spill =
-            |key: &&SampledKey| (key.spilled_from, key.owner) == (Some(handover.giver), Some(handover.taker));
-        let key = sample.iter().find(|key| handover.is_taken_by(key)).or_else(|| sample.iter().find(is_spill));
+
+        let key = sample
+            .iter()
+            .find(|key| handover.is_taken_by(key))
+            .or_else(|| sample.iter().find(|key| handover.is_spill_of(key)));
         let turn = key.map_or(0.0, |key| self.subject.turn(key.position));
         Some([Station::next(stations, handover.giver, turn)?, Station::next(stations, handover.taker, turn)?])
     }
@@ -169,7 +171,9 @@ impl Ring<'_> {
             };
             let (lane, ink) = (covered.iter().filter(overlaps).count(), subject.ink(Some(spill.taker), true));
             covered.push((from, turns));
-            let words = Span::styled(format!("{} spilled", grouped(spill.copies)), ink.style);
+            let only_key = subject.outcome.sample.iter().find(|key| spill.copies == 1 && spill.is_spill_of(key));
+            let what = only_key.map_or(grouped(spill.copies), |key| text::shorten(&key.name, 12));
+            let words = Span::styled(format!("{what} spilled"), ink.style);
             self.draw_spill([from, turns], lane, words, ink, drawing);
         }
     }

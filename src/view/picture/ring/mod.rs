@@ -77,14 +77,15 @@ impl<'a> Ring<'a> {
     }
 
     /// A spill's arrow, from the turn `from` on through `turns`, in the `lane`th track outwards.
-    /// A small ring has no row to spare outside for its words.
     fn draw_spill(&self, [from, turns]: [f64; 2], lane: usize, words: Span<'static>, ink: Ink, drawing: &mut Drawing) {
-        let (arrow_height, words_height) = if self.is_small() { (2.0, -7.0) } else { (2.2, 4.2) };
-        let track = self.circle.grown(arrow_height + 1.2 * lane as f64);
+        let track = self.circle.grown(2.2 + 1.2 * lane as f64);
         let gap = (3.0 / self.circle.length()).min(turns / 4.0);
         let path = track.arc(from + gap, turns - 2.0 * gap);
         drawing.reserve_along(&path);
-        drawing.write_near(self.circle.grown(words_height).at(from + turns / 2.0), 6.0, words);
+        // Where there is no room outside, the words go well inside, clear of the keys' names.
+        [(4.2, 6.0), (-9.0, 6.0)].into_iter().find_map(|(height, reach)| {
+            drawing.write_near(self.circle.grown(height).at(from + turns / 2.0), reach, words.clone())
+        });
         drawing.line(path, Pen::ARROW, ink);
     }
 

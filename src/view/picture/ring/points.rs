@@ -154,7 +154,8 @@ impl Ring<'_> {
         };
         let at = place.point.map(|(position, _)| space.brief(position));
         let at: Vec<Span> = at
-            .filter(|_| space.size() <= LARGEST_NUMBERED_RING)
+            // Beside a small ring, the room that a node has left says more.
+            .filter(|_| space.size() <= LARGEST_NUMBERED_RING && !(self.is_small() && subject.shape().has_caps()))
             .map(|at| subject.palette.muted(format!(" {at}")))
             .into_iter()
             .collect();
@@ -213,7 +214,8 @@ impl Ring<'_> {
             "●".repeat((cap - left).min(MOST_PIPS) as usize),
             "○".repeat(left.min(MOST_PIPS) as usize)
         );
-        let pips = (cap <= MOST_PIPS).then(|| Span::styled(pips, subject.ink(Some(row), true).style));
+        let pips = (cap <= MOST_PIPS && (left > 0 || !self.is_small()))
+            .then(|| Span::styled(pips, subject.ink(Some(row), true).style));
         let words = match left {
             0 => Some(Span::styled(" full", BOLD)),
             _ => pips.is_none().then(|| subject.palette.muted(format!(" room {}", grouped(left)))),

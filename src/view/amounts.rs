@@ -22,8 +22,6 @@ use crate::{
 
 /// More flows than this are for the Flows view.
 const MOST_FLOWS: usize = 12;
-/// Added to a title where the bars are not on the scale of the loads.
-const OWN_SCALE: &str = ", own scale";
 
 pub struct Amounts<'a> {
     pub outcome: &'a Outcome,
@@ -111,8 +109,7 @@ impl Amounts<'_> {
             let count = pad_left(&grouped(gift.copies), count_width);
             bar.after(giver, cells, gift.hue).followed_by([count.into(), palette.muted(" → "), gift.takers])
         };
-        let title = format!("{title}{}", if shared.is_some() { "" } else { OWN_SCALE });
-        Panel::new(title, notes, gifts.into_iter().map(line).collect())
+        Panel { has_own_scale: shared.is_none(), ..Panel::new(title, notes, gifts.into_iter().map(line).collect()) }
     }
 
     pub fn spills(&self) -> Option<Panel> {
@@ -154,7 +151,7 @@ impl Amounts<'_> {
                 .followed_by([share.into()])
         };
         let notes = vec![format!("of {}", counted(measurement.requests, "request"))];
-        let panel = Panel::new(format!("Hot keys{OWN_SCALE}"), notes, outcome.hot_keys.iter().map(line).collect());
-        Some(Panel { least: panel.least.min(3), total: 0, ..panel })
+        let panel = Panel::new("Hot keys", notes, outcome.hot_keys.iter().map(line).collect());
+        Some(Panel { least: panel.least.min(3), total: 0, has_own_scale: true, ..panel })
     }
 }

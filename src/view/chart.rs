@@ -8,11 +8,11 @@ use ratatui::{
 
 use super::{
     painter::Painter,
-    theme::{BOLD, CAUTION},
+    theme::{BOLD, CAUTION, Theme},
 };
 use crate::{
     analysis::sweep::{Axis, Percentiles, Plan, SweepFigure},
-    drawing::{Drawing, Ink, Mark, Path, Pen, Spot},
+    drawing::{Drawing, Mark, Path, Pen, Spot},
     wording,
 };
 
@@ -76,12 +76,7 @@ impl<'a> Chart<'a> {
         let (corner, opposite) =
             (Spot::corner(self.plot.x, self.plot.y), Spot::corner(self.plot.right(), self.plot.bottom()));
         let level = |y: f64| Path::through([corner.x, opposite.x].map(|x| Spot::new(x, y)));
-        let spread = if theme.can_dim() {
-            theme.accent().dim.into()
-        } else {
-            Ink { is_light: true, ..theme.accent().full.into() }
-        };
-        drawing.fill(Path::through(self.curve(|it| Some(it.p90)).chain(self.curve(|it| Some(it.p10)).rev())), spread);
+        self.draw_spread(theme, &mut drawing);
         drawing.line(level(opposite.y + 0.75), Pen::THIN, theme.faint());
         if self.plan.figure == SweepFigure::Peak {
             drawing.line(level(self.y(1.0 + Plan::TOLERANCE)), Pen::THIN.dashed(), theme.muted());
@@ -100,6 +95,23 @@ impl<'a> Chart<'a> {
         self.curve(|it| Some(it.median)).for_each(|at| drawing.dot(at, Mark::Bead, BOLD));
         self.draw_axes(&mut drawing, theme.muted());
         painter.show(drawing);
+    }
+
+    /// The band in which most seeds lie.
+    fn draw_spread(&self, theme: &Theme, drawing: &mut Drawing) {
+        let (upper, lower) = (self.curve(|it| Some(it.p90)), self.curve(|it| Some(it.p10)));
+        if theme.can_dim() {
+            return drawing.fill(Path::through(upper.chain(lower.rev())), theme.accent().dim);
+        }
+        // One speck a cell, as the curves would be lost in a stipple.
+        let [upper, lower] = [Path::through(upper), Path::through(lower)].map(|edge| edge.spaced(0.5));
+        let level = |edge: &[Spot], x: f64| edge.iter().find(|spot| spot.x >= x).map(|spot| spot.y);
+        for at in self.plot.positions().map(Spot::middle_of) {
+            if level(&upper, at.x).zip(level(&lower, at.x)).is_some_and(|(top, bottom)| (top..=bottom).contains(&at.y))
+            {
+                drawing.dot(at, Mark::Dust, theme.accent().full);
+            }
+        }
     }
 
     fn draw_axes(&self, drawing: &mut Drawing, muted: Style) {

@@ -28,11 +28,21 @@ pub struct Panel {
     pub total: usize,
     /// Whether it lists the last edit's flows, which ribbons show better if there is room.
     pub is_of_flows: bool,
+    /// Whether it has bars that must not be compared with those of the loads.
+    pub has_own_scale: bool,
 }
 
 impl Panel {
     pub fn new(title: impl Into<String>, notes: Vec<String>, lines: Vec<BarLine>) -> Self {
-        Self { title: title.into(), notes, least: lines.len() as u16, total: lines.len(), is_of_flows: false, lines }
+        Self {
+            title: title.into(),
+            notes,
+            least: lines.len() as u16,
+            total: lines.len(),
+            is_of_flows: false,
+            has_own_scale: false,
+            lines,
+        }
     }
 
     /// Its heading, above ribbons in place of its lines.
@@ -42,7 +52,8 @@ impl Panel {
     }
 
     pub fn draw(mut self, painter: &mut Painter, area: Rect) {
-        let area = painter.heading(area, &self.title, &self.notes);
+        let title = format!("{}{}", self.title, if self.has_own_scale { ", own scale" } else { "" });
+        let area = painter.heading(area, &title, &self.notes);
         let room = usize::from(area.height).min(self.lines.len());
         if self.total > room && room > 1 {
             self.lines[room - 1] = painter

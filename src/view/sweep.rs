@@ -53,7 +53,11 @@ pub fn draw(so_far: SweepSoFar, painter: &mut Painter, area: Rect) {
     let mut keys = vec![
         Span::styled("•", BOLD),
         palette.muted(" median  "),
-        Span::styled("⣿⣿", palette.theme.accent().full),
+        if palette.theme.can_dim() {
+            Span::styled("██", palette.theme.accent().dim)
+        } else {
+            Span::styled("⠠⠠", palette.theme.accent().full)
+        },
         palette.muted(" 8 seeds in 10  "),
     ];
     if points.iter().any(|point| point.theory.is_some()) {

@@ -93,7 +93,7 @@ fn each_method_has_a_picture_of_its_own() {
         ("start --strategy jump --do add", "this hop used to leave"),
         ("start --strategy multi-probe", "closest behind a node wins"),
         ("textbook-bounded", "●●● full"),
-        ("textbook-bounded", "1 spilled"),
+        ("textbook-bounded", "D3 spilled"),
         ("start --do 'fail cedar'", "requests, not data"),
         ("cascade --do 'cascade alder'", "breaks at 1.5×"),
         ("three-zones --find user:42", "zone has one"),
@@ -184,7 +184,8 @@ fn in_pixels_the_band_has_each_owners_colour_over_its_share_of_the_ring() {
         protocol: Protocol::Iterm2,
         cell,
         colours: driver.window.theme.colours(),
-        drawings: frame.drawings,
+        // The bars that follow it have the same colours.
+        drawings: frame.drawings[..1].to_vec(),
         words: Vec::new(),
         is_moving: false,
     };

@@ -37,7 +37,9 @@ pub fn draw(outcome: &Outcome, lines: Vec<Line<'static>>, painter: &mut Painter,
             edge.spaced(1.0).into_iter().for_each(|at| drawing.dot(at, Mark::Dust, palette.theme.faint()));
         }
     }
-    let most = outer.length() * depth * 6.0;
+    // On a large ring of cells, specks would be too faint to tell from the outline. A bead takes a whole cell.
+    let has_beads = !palette.is_fine && outer.radius >= 14.0;
+    let most = outer.length() * depth * if has_beads { 0.8 } else { 6.0 };
     let mut keys: Vec<_> =
         outcome.sample.iter().step_by(outcome.sample.len().div_ceil(most.max(20.0) as usize).max(1)).collect();
     keys.sort_by_key(|key| key.first_move.is_some());
@@ -56,7 +58,11 @@ pub fn draw(outcome: &Outcome, lines: Vec<Line<'static>>, painter: &mut Painter,
         } else {
             drawing.dot(
                 outer.grown(-0.2 - (depth - 0.4).max(0.0) * scatter(key)).at(turn),
-                if is_lit { Mark::Speck } else { Mark::Dust },
+                match (is_lit, has_beads) {
+                    (true, true) => Mark::Bead,
+                    (true, false) => Mark::Speck,
+                    (false, _) => Mark::Dust,
+                },
                 ink,
             );
         }

@@ -86,7 +86,7 @@ pub fn panel(
         });
     let peak_of = |it: &Measurement| if is_endless { it.endless_peak() } else { it.peak(metric) };
     let highest_peak = measurements().filter_map(peak_of).fold(1.0, f64::max) * 1.001;
-    let bar_width = usize::from(width) - name_width - PEAK_WIDTH - if has_edit { SHARE_WIDTH } else { 0 };
+    let bar_width = usize::from(width) - name_width - PEAK_WIDTH - if has_edit { SHARE_WIDTH } else { 1 };
 
     let mut lines = Vec::new();
     for (&strategy, known) in strategies.iter().zip(&outcomes) {

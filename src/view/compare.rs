@@ -181,8 +181,7 @@ impl Compare<'_> {
         };
         let bars = bars.map(|metric| {
             let before = if palette.theme.can_dim() { "; faded: before" } else { "; dotted: before" };
-            let fair = if palette.is_fine { "; line: fair share" } else { "" };
-            format!("Bars: {}, on one scale{}{fair}", wording::noun(metric), if has_edit { before } else { "" })
+            format!("Bars: {}, on one scale{}; │ fair", wording::noun(metric), if has_edit { before } else { "" })
         });
         let wrapped = |(words, style): (String, Style)| -> Vec<Line> {
             text::wrap(&words, area.width.min(27)).into_iter().map(|line| Line::styled(line, style)).collect()
@@ -216,7 +215,6 @@ fn draw_bars(painter: &mut Painter, area: Rect, measurement: &Measurement, names
     let (palette, metric) = (painter.palette, scale.metric);
     // Before its bar: after it, a count could be of what the bar was, or of the next column's.
     let count_width = Some(grouped(scale.load as u64).len() + 1).filter(|width| width + 11 <= area.width.into());
-    let (counts, bars) = text::split_left(area, count_width.unwrap_or(0) as u16, 0);
     for (name, y) in names.iter().zip(0..) {
         let Some(row) = measurement.row_named(name.as_str()).map(|row| &measurement.rows[row]) else { continue };
         let (before, now) = (metric.of(row.before), metric.of(row.now));
@@ -226,8 +224,9 @@ fn draw_bars(painter: &mut Painter, area: Rect, measurement: &Measurement, names
             before: measurement.movement.is_some().then(|| before as f64 / scale.load),
             ..Bar::of(now as f64 / scale.load)
         };
-        painter.line(counts, y, palette.muted(format!("{} ", grouped(now))).into_right_aligned_line());
-        painter.show(bar.drawing(text::row_of(bars, y), palette.hue(name), palette));
+        let count = count_width.map_or(String::new(), |width| text::pad_left(&format!("{} ", grouped(now)), width));
+        let width = usize::from(area.width).saturating_sub(count.len() + 1);
+        bar.after(vec![palette.muted(count)], width, palette.hue(name)).draw(painter, area, y);
     }
 }
 

@@ -33,7 +33,7 @@ const GLYPHS: [(&str, &str); 14] = [
     ("█ ⣿", "bright moved, dim stayed"),
     ("│", "on a bar: the fair share"),
     ("┃", "on a bar: cap, breaking point"),
-    ("⣿", "on a bar: the load before"),
+    ("⣶", "on a bar: the load before"),
     ("›", "the selected node"),
 ];
 

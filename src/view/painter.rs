@@ -40,7 +40,7 @@ impl<'a> Palette<'a> {
     /// For one end of a move; `None` is unplaced.
     pub fn row_hue(self, measurement: &Measurement, row: Option<RowIndex>) -> Hue {
         let alarm = self.theme.alarm();
-        row.map_or(Hue { full: alarm, dim: alarm, fresh: alarm }, |row| self.hue(&measurement.rows[row].name))
+        row.map_or(Hue { full: alarm, dim: alarm }, |row| self.hue(&measurement.rows[row].name))
     }
 
     pub fn tag(self, name: &Name) -> &'a str {

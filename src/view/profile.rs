@@ -2,10 +2,15 @@
 
 use ratatui::{layout::Rect, text::Span};
 
-use super::{bar::eighths, painter::Painter};
+use super::painter::Painter;
 use crate::analysis::{Measurement, Metric, RowIndex};
 
 const LOWER_EIGHTHS: [char; 9] = [' ', '▁', '▂', '▃', '▄', '▅', '▆', '▇', '█'];
+
+/// How many eighths of the `cell`th cell a bar of `cells` fills. Anything at all shows.
+fn eighths(cells: f64, cell: usize) -> usize {
+    (((cells - cell as f64) * 8.0).round().clamp(0.0, 8.0) as usize).max(usize::from(cell == 0 && cells > 0.0))
+}
 
 /// One upright bar for each of `rows`, as high as the node is full, with a line at the fair share.
 /// Where nodes outnumber columns, each column shows the fullest of several. `top` is the fullness at the top.

@@ -80,14 +80,12 @@ pub struct Theme {
     nodes: [Hue; HUES],
 }
 
-/// One colour in three strengths.
+/// One colour in two strengths.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Hue {
     pub full: Style,
     /// For what did not change.
     pub dim: Style,
-    /// For the part of a bar that is new.
-    pub fresh: Style,
 }
 
 impl Theme {
@@ -148,8 +146,7 @@ impl Theme {
     }
 
     fn hue(&self, rich: Rgb, basic: Color) -> Hue {
-        let fresh = self.colour(mix(rich, self.background.choose([255; 3], [0; 3], [255; 3]), 0.35), basic);
-        Hue { full: self.colour(rich, basic), dim: self.faded(rich, self.background.choose(0.36, 0.3, 0.42)), fresh }
+        Hue { full: self.colour(rich, basic), dim: self.faded(rich, self.background.choose(0.36, 0.3, 0.42)) }
     }
 
     pub fn node(&self, hue: usize) -> Hue {
@@ -158,7 +155,7 @@ impl Theme {
 
     /// For bars that belong to no node.
     pub fn neutral(&self) -> Hue {
-        Hue { full: self.muted(), dim: self.faint(), fresh: Style::new() }
+        Hue { full: self.muted(), dim: self.faint() }
     }
 
     /// For a full block. Many fonts leave a seam round one, which a background of the same colour closes.

@@ -245,7 +245,7 @@ fn a_bar_at_exactly_its_fair_share_ends_on_the_mark() {
     let screen = driver.press("a");
     let bars: Vec<&str> = screen
         .lines()
-        .filter(|line| line.chars().skip(73).collect::<String>().contains(" Node") && line.contains("█▏"))
+        .filter(|line| line.chars().skip(73).collect::<String>().contains(" Node") && line.contains("▆│ "))
         .collect();
     assert_eq!(bars.len(), 4, "{screen}");
 }

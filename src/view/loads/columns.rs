@@ -26,6 +26,8 @@ pub(super) struct Columns {
     pub name: usize,
     pub weight: usize,
     pub bar: usize,
+    /// For the fair share and the cap.
+    pub marks: usize,
     pub count: usize,
     pub bytes: usize,
     pub fullness: usize,
@@ -81,6 +83,7 @@ impl Loads<'_> {
             name: longest_name.max(if measurement.unplaced() > 0 { 8 } else { 0 }),
             weight: text::widest(weights).max(if has_absent { 4 } else { 1 }).min(7) + 1,
             bar: 0,
+            marks: 1 + usize::from(rows.iter().any(|row| self.cap(row).is_some_and(|cap| cap <= scale))),
             count: grouped(largest.max(measurement.unplaced())).len().max(3) + 1,
             bytes: if measurement.scenario().data_size.is_some() && metric != Metric::Requests {
                 text::widest(rows.iter().filter_map(|row| wording::size(measurement, metric.of(row.now)))) + 1
@@ -95,7 +98,8 @@ impl Loads<'_> {
             },
             scale: scale as f64 * 1.001,
         };
-        let taken = |it: &Columns| it.tag + it.name + it.weight + 1 + it.count + it.bytes + it.fullness + it.change;
+        let taken =
+            |it: &Columns| it.tag + it.name + it.weight + 1 + it.marks + it.count + it.bytes + it.fullness + it.change;
         // Columns give way in order of how little they tell, and the names last.
         let leaves = |columns: &Columns, bar: usize| taken(columns) + bar <= width;
         if !leaves(&columns, 20) {
@@ -129,7 +133,7 @@ impl Loads<'_> {
         let named = |name: &str, width: usize| if width == 0 { String::new() } else { pad_left(name, width) };
         let lead = columns.tag + columns.name + columns.weight;
         let weight = pad_left(if columns.weight > 0 { "weight" } else { "" }, lead);
-        let rest = (lead + 1 + columns.bar + columns.count).saturating_sub(weight.len());
+        let rest = (lead + 1 + columns.bar + columns.marks + columns.count).saturating_sub(weight.len());
         let headings = [
             weight,
             pad_left(if columns.count > 0 { wording::noun(self.metric()) } else { "" }, rest),

@@ -204,29 +204,21 @@ impl Loads<'_> {
         let fair = if width < 46 && (has_cap || !legend.is_empty()) { "│ fair" } else { "│ fair share" };
         let breaks = format!("┃ breaks at {}×", self.measurement().scenario().headroom);
         let cap = if self.shows_breaking_point() { &breaks } else { "┃ cap" };
-        let (before, gained) = if palette.theme.background.is_light() {
-            ("pale: before", "  dark: gained")
-        } else {
-            ("dim: before", "  pale: gained")
-        };
+        let before = if palette.theme.background.is_light() { "pale: before" } else { "dim: before" };
         let keys = [
             Some(fair),
             has_cap.then_some(cap),
-            has_shrunk.then_some(if palette.theme.can_dim() { before } else { "⣿ before" }),
+            has_shrunk.then_some(if palette.theme.can_dim() { before } else { "⣶ before" }),
         ];
         let mut keys: Vec<&str> = keys.into_iter().flatten().collect();
         if text::width(&keys.join("  ")) + text::width(&legend) > width {
             keys.truncate(2);
         }
-        let mut keys = keys.join("  ");
-        let has_grown = rows.iter().any(|row| (1..self.metric().of(row.now)).contains(&self.metric().of(row.before)));
-        let gained = if palette.theme.has_shades() { gained } else { "  ▓ gained" };
-        if has_grown && text::width(&keys) + legend.len() + gained.len() <= width {
-            keys.push_str(gained);
-        }
+        let keys = keys.join("  ");
         // Under the mark itself, if there is room. At the start of the bars it would pass for their zero.
         let start = columns.lead();
-        let mark = rows.iter().last().map_or(0.0, |row| self.fair(row) / columns.scale * columns.bar as f64) as usize;
+        let mark =
+            rows.iter().last().map_or(0.0, |row| self.fair(row) / columns.scale * columns.bar as f64).round() as usize;
         let indent = Some(start + mark).filter(|indent| mark > 0 && indent + text::width(&keys) <= width).unwrap_or(0);
         legend = pad_right(&legend, indent) + &keys;
         let (before, after) = legend.split_once('┃').unwrap_or((&legend, ""));
@@ -269,7 +261,7 @@ impl Loads<'_> {
             Item::Unplaced => {
                 let lead = pad_right(&pad_left("unplaced", columns.tag + 8), columns.lead());
                 let bar = Bar::of(measurement.unplaced() as f64 / columns.scale);
-                let count = pad_left(&grouped(measurement.unplaced()), columns.count);
+                let count = pad_left(&grouped(measurement.unplaced()), columns.marks + columns.count);
                 let hue = palette.row_hue(measurement, None);
                 bar.after(vec![Span::styled(lead, hue.full)], columns.bar, hue)
                     .followed_by([Span::styled(count, hue.full)])
@@ -341,6 +333,7 @@ impl Loads<'_> {
         ];
         let shown = figures.into_iter().filter(|(width, ..)| *width > 0);
         bar.after(spans, columns.bar, hue)
+            .followed_by([" ".repeat(columns.marks.saturating_sub(bar.marks())).into()])
             .followed_by(shown.map(|(width, figure, style)| Span::styled(pad_left(&figure, width), style)))
     }
 }

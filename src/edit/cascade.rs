@@ -21,6 +21,9 @@ pub struct Cascade {
     pub already_over: Vec<Name>,
     /// How many nodes are live at the end.
     pub survivors: usize,
+    /// The requests under which each node broke. The first did not break; it was made to fail.
+    #[serde(skip)]
+    pub(crate) broke_at: FxHashMap<Name, u64>,
 }
 
 impl Cascade {
@@ -29,15 +32,18 @@ impl Cascade {
         let mut rounds = vec![vec![first.clone()]];
         let mut scenario = Edit::Fail(rounds[0].clone()).next_scenario(start)?;
         let calm = lab.measure(&Change::none(start.clone()))?;
-        let tolerance = Tolerance::of(&calm);
+        let (tolerance, mut broke_at) = (Tolerance::of(&calm), FxHashMap::default());
+        let mut if_broken = |name: &Name, requests: u64| {
+            tolerance.breaks(name, requests).then(|| {
+                broke_at.insert(name.clone(), requests);
+                name.clone()
+            })
+        };
         if let Some(mut neighbours) = Neighbours::of(start, lab)? {
             // On a plain ring a cascade can take a round for each node, so a round must cost only what it changes.
             while let Some(falling) = rounds.last().map(|failed| neighbours.fail(failed)) {
-                let falling: Vec<Name> = falling
-                    .into_iter()
-                    .filter(|&(name, requests)| tolerance.breaks(name, requests))
-                    .map(|(name, _)| name.clone())
-                    .collect();
+                let falling: Vec<Name> =
+                    falling.into_iter().filter_map(|(name, requests)| if_broken(name, requests)).collect();
                 if falling.is_empty() {
                     break;
                 }
@@ -53,10 +59,8 @@ impl Cascade {
                 }
                 let measured = lab.measure(&Change::none(scenario.clone()))?;
                 lab.keep(&measured);
-                let falling: Vec<Name> = live_rows(&measured)
-                    .filter(|row| tolerance.breaks(&row.name, row.now.requests))
-                    .map(|row| row.name.clone())
-                    .collect();
+                let falling: Vec<Name> =
+                    live_rows(&measured).filter_map(|row| if_broken(&row.name, row.now.requests)).collect();
                 if falling.is_empty() {
                     break;
                 }
@@ -69,7 +73,7 @@ impl Cascade {
             .map(|row| row.name.clone())
             .collect();
         let survivors = scenario.live().count();
-        Ok((scenario, Self { rounds, already_over, survivors }))
+        Ok((scenario, Self { rounds, already_over, survivors, broke_at }))
     }
 }
 

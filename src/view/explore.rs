@@ -116,8 +116,8 @@ impl Explore<'_> {
     fn draw_panels(&self, subject: &Subject, painter: &mut Painter, right: Rect) {
         let (outcome, measurement, focus) = (subject.outcome, subject.measurement(), self.focus);
 
-        let is_cascade = subject.cascade.is_some();
-        let loads = Loads { outcome, focus, playback: self.playback, selected: subject.selected, is_cascade };
+        let loads =
+            Loads { outcome, focus, playback: self.playback, selected: subject.selected, cascade: subject.cascade };
         let (palette, width) = (painter.palette, right.width);
         let is_asking = self.lesson.is_some_and(|lesson| lesson.position.is_asking);
         let strategies = focus.strategies_to_compare(self.history.scenario());

@@ -18,6 +18,7 @@ use super::{
 };
 use crate::{
     analysis::{Measurement, Metric, Outcome, Presence, Row, RowIndex, part},
+    edit::Cascade,
     explorer::{
         focus::Focus,
         moment::{MOST_NAMED_KEYS, owner_at},
@@ -37,7 +38,7 @@ pub struct Loads<'a> {
     pub playback: &'a Playback,
     pub selected: Option<RowIndex>,
     /// In a cascade, what a node can bear goes by its share from before it, and so the marks do.
-    pub is_cascade: bool,
+    pub cascade: Option<&'a Cascade>,
 }
 
 /// One line of the list.
@@ -59,7 +60,8 @@ impl Loads<'_> {
 
     fn metric(&self) -> Metric {
         // It is requests that bring a node down. The keys that it takes over in a cascade are lost.
-        let is_of_requests = self.is_cascade && self.focus.bars.is_none() && !self.measurement().layout.has_caps();
+        let is_of_requests =
+            self.cascade.is_some() && self.focus.bars.is_none() && !self.measurement().layout.has_caps();
         if is_of_requests { Metric::Requests } else { self.focus.metric(self.measurement()) }
     }
 
@@ -165,7 +167,7 @@ impl Loads<'_> {
     /// Whether the bars show requests, on which a cascade turns.
     fn shows_breaking_point(&self) -> bool {
         let (measurement, metric) = (self.measurement(), self.metric());
-        self.is_cascade
+        self.cascade.is_some()
             && !measurement.layout.has_caps()
             && metric.of(measurement.placed_before) == measurement.requests
             && (metric == Metric::Requests || measurement.has_even_requests)
@@ -312,14 +314,28 @@ impl Loads<'_> {
             spans.push(palette.muted(if text::width(&in_full) <= room { in_full } else { in_brief }));
             return Line::from(spans).into();
         }
+        let broke_at = self
+            .cascade
+            .filter(|_| row.presence == Presence::Down && self.shows_breaking_point())
+            .and_then(|cascade| cascade.broke_at.get(&row.name).copied());
         let bar = Bar {
             length: load / columns.scale,
-            before: Some(before as f64 / columns.scale),
+            before: Some(broke_at.unwrap_or(before) as f64 / columns.scale),
             fair: Some(self.fair(row) / columns.scale).filter(|&fair| fair > 0.0),
             cap: self.cap(row).map(|cap| cap as f64 / columns.scale).filter(|&cap| cap <= 1.0),
             breaks_at_cap: self.shows_breaking_point(),
         };
 
+        let line = bar
+            .after(spans, columns.bar, hue)
+            .followed_by([" ".repeat(columns.marks.saturating_sub(bar.marks())).into()]);
+        if let Some(requests) = broke_at.map(grouped) {
+            let room = columns.count + columns.bytes + columns.fullness + columns.change;
+            let words = Some(format!("broke at {requests}"))
+                .filter(|words| words.len() < room)
+                .unwrap_or(format!("at {requests}"));
+            return line.followed_by([Span::styled(pad_left(&words, room), palette.theme.alarm())]);
+        }
         let change = if columns.count == 0 { self.change_in_bytes(row) } else { change(before, now) };
         let figures = [
             (columns.count, grouped(now), Style::new()),
@@ -332,8 +348,6 @@ impl Loads<'_> {
             (columns.change, change, if now == before { palette.theme.muted() } else { BOLD }),
         ];
         let shown = figures.into_iter().filter(|(width, ..)| *width > 0);
-        bar.after(spans, columns.bar, hue)
-            .followed_by([" ".repeat(columns.marks.saturating_sub(bar.marks())).into()])
-            .followed_by(shown.map(|(width, figure, style)| Span::styled(pad_left(&figure, width), style)))
+        line.followed_by(shown.map(|(width, figure, style)| Span::styled(pad_left(&figure, width), style)))
     }
 }

@@ -6,7 +6,7 @@ use ratatui::{
 };
 
 use crate::{
-    analysis::{Measurement, Presence},
+    analysis::{Measurement, Movement, Presence, RowIndex},
     view::{painter::Palette, text, theme::BOLD},
     wording::{
         self,
@@ -40,6 +40,13 @@ pub fn of(measurement: &Measurement, has_yardstick: bool, palette: Palette, widt
         let brief = format!("{yardstick} {ideal}");
         endings.splice(0..0, [(&long, format!("the {yardstick} is {ideal}")), (&long, brief.clone()), (&short, brief)]);
     }
+    if let Some(taker) = sole_taker(movement).filter(|_| movement.lost > 0) {
+        let taker = wording::holder(measurement, Some(taker));
+        endings.splice(
+            0..0,
+            [(&long, format!("their requests go to {taker}")), (&short, format!("requests go to {taker}"))],
+        );
+    }
     let gist_style = if is_alarming { theme.alarm().bold() } else { BOLD };
     let lines = edits.iter().flat_map(|edit| {
         endings.iter().map(move |(gist, yardstick)| {
@@ -58,4 +65,9 @@ pub fn of(measurement: &Measurement, has_yardstick: bool, palette: Palette, widt
             gist_style,
         )
     }))
+}
+
+fn sole_taker(movement: &Movement) -> Option<RowIndex> {
+    let taker = movement.flows.first()?.to();
+    taker.filter(|_| movement.flows.iter().all(|flow| flow.to() == taker))
 }

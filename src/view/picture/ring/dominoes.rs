@@ -23,7 +23,13 @@ impl Ring<'_> {
                 |other: &&Station| subject.round_of(other.row).map_or(!subject.is_down(other.row), |its| its > round);
             let distance = |other: &Station| (other.turn.unwrap_or(0.0) - giver.turn.unwrap_or(0.0)).rem_euclid(1.0);
             if let Some(&taker) = stations.iter().filter(outlasts).min_by(|a, b| distance(a).total_cmp(&distance(b))) {
-                let path = self.route([giver, taker], false);
+                // Each end is drawn towards the other, so that an arrow into a node stays clear of the one out of it.
+                let aside = |station: Station, by: f64| Station {
+                    at: self.circle.at(self.circle.turn_of(station.at) + by / self.circle.length()),
+                    ..station
+                };
+                let by = (distance(&taker) * self.circle.length() / 8.0).min(1.8);
+                let path = self.route([aside(giver, by), aside(taker, -by)], false);
                 drawing.reserve_along(&path);
                 drawing.line(path, Pen::ARROW.dashed(), subject.palette.theme.alarm());
                 has_arrows = true;

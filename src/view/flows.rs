@@ -9,7 +9,7 @@ use ratatui::{
 use super::{
     matrix,
     painter::Painter,
-    picture::ribbons,
+    picture::{headline, ribbons},
     text::{self, pad_right},
     theme::BOLD,
 };
@@ -57,9 +57,14 @@ impl Flows<'_> {
             );
             notes
         });
+        let headline = headline::of(measurement, true, painter.palette, left.width).filter(|_| left.height >= 26);
+        let (top, left) = text::split_top(left, u16::from(headline.is_some()));
+        // The headline says what the longest note would.
+        let notes = &notes[usize::from(headline.is_some()).min(notes.len())..];
+        painter.lines(top, headline);
         let is_failure = movement.is_some_and(|movement| movement.involves_failure);
         let inside =
-            painter.heading(left, if is_failure { "Who took over from whom" } else { "Who gave to whom" }, &notes);
+            painter.heading(left, if is_failure { "Who took over from whom" } else { "Who gave to whom" }, notes);
         let Some(movement) = movement else {
             let why = if measurement.movement.as_ref().is_some_and(|movement| movement.dropped > 0) {
                 "What left a node went to no other."

@@ -78,6 +78,7 @@ pub fn draw(measurement: &Measurement, flows: &[Flow], detail: Detail, painter: 
 
     let mut ribbons: Vec<(End, End, u64)> = flows.iter().map(|flow| (flow.from(), flow.to(), flow.copies())).collect();
     ribbons.sort_unstable();
+    let merge = where_ribbons_merge(&ribbons, &starts);
     let arrivals = measurement.arrivals();
     let stayed = measurement
         .rows
@@ -110,7 +111,20 @@ pub fn draw(measurement: &Measurement, flows: &[Flow], detail: Detail, painter: 
             () if from == to => drawing.fill_behind(outline, palette.theme.shadow()),
             () if palette.is_fine => drawing.fill(outline, ink),
             // Stipple follows a curve more closely than blocks do.
-            () => drawing.fill(outline, Ink { is_light: true, ..ink }),
+            () => {
+                let merged = merge.map(|part| {
+                    outline
+                        .corners()
+                        .into_iter()
+                        .filter(|corner| corner.x >= left + (right - left) * part - 0.5)
+                        .collect::<Vec<_>>()
+                });
+                drawing.fill(outline, Ink { is_light: true, ..ink });
+                if let Some(corners) = merged {
+                    drawing
+                        .fill(Path::through(corners), Ink { is_light: true, ..palette.ink(measurement, to, !is_down) });
+                }
+            }
         }
     }
     let stayed = measurement.placed.copies.saturating_sub(arrivals.iter().sum());
@@ -123,6 +137,19 @@ pub fn draw(measurement: &Measurement, flows: &[Flow], detail: Detail, painter: 
             .find_map(|words| drawing.write_centred(at, palette.muted(words)));
     }
     painter.show(drawing);
+}
+
+/// A cell has one colour. Where ribbons to one taker come too close for each to keep its own, they all take the taker's.
+/// That is from this part of the way on.
+fn where_ribbons_merge(ribbons: &[(End, End, u64)], tops: &BTreeMap<End, f64>) -> Option<f64> {
+    const LEAST_GAP: f64 = 2.8;
+    let gaps = ribbons
+        .array_windows()
+        .filter(|[a, b]| a.1 == b.1)
+        .filter_map(|[a, b]| Some(tops.get(&b.0)? - tops.get(&a.0)?));
+    let closed = 1.0 - LEAST_GAP / gaps.reduce(f64::min)?;
+    let course = Path::from(Spot::default()).curve_to(Spot::new(0.5, 0.0), Spot::new(0.5, 1.0), Spot::new(1.0, 1.0));
+    course.corners().into_iter().rfind(|corner| corner.y <= closed.max(0.3)).map(|corner| corner.x)
 }
 
 impl Side {

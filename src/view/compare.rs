@@ -28,7 +28,6 @@ use crate::{
         answers::Freshness,
         figures::Figures,
         focus::Focus,
-        moment::MOST_NAMED_KEYS,
         screen_map::Target,
         tasks::RunTrials,
     },
@@ -160,23 +159,10 @@ impl Compare<'_> {
     fn draw_key(&self, painter: &mut Painter, area: Rect, conclusion: Option<String>, bars: Option<Metric>) {
         let palette = painter.palette;
         let has_edit = self.history.sequence_to_compare().replayable().next().is_some();
-        let draws_all = palette.is_fine || self.measurement.keys <= MOST_NAMED_KEYS as u64;
         let is_tight = area.height < 10;
-        let dots = match (has_edit, draws_all) {
-            (true, true) => {
-                if is_tight {
-                    "Bright: moved keys"
-                } else {
-                    "Bright: keys that moved, in their taker's colour"
-                }
-            }
-            (true, false) => {
-                if is_tight {
-                    "Coloured: moved keys"
-                } else {
-                    "Coloured: keys that moved, by their taker"
-                }
-            }
+        let dots = match (has_edit, is_tight) {
+            (true, true) => "Bright: moved keys",
+            (true, false) => "Bright: keys that moved, in their taker's colour",
             (false, _) => "Dots: keys by their hash, in their node's colour",
         };
         let bars = bars.map(|metric| {

@@ -72,6 +72,10 @@ impl Fills {
 
     /// A cell has two colours at most, so the two largest parts stand for all.
     pub fn glyph(&mut self) -> Option<(char, Style)> {
+        // What is lit matters more than the stipple round it.
+        if self.0.iter().any(|(covered, ink)| !ink.is_light && covered.count_ones() >= 12) {
+            self.0.retain(|(_, ink)| !ink.is_light);
+        }
         self.0.sort_by_key(|(covered, _)| covered.count_zeros());
         let (&(main, ink), all) = (self.0.first()?, self.0.iter().fold(0, |all, (covered, _)| all | covered));
         if let Some(letter) = ink.letter {

@@ -42,8 +42,9 @@ impl Ring<'_> {
         // A tag stands up to a cell from its point. Without a gap, the next arc's colour would show on the wrong side of it.
         let gaps = if self.has_nodes_on_band && !self.subject.is_fine() { self.turns_of_nodes() } else { Vec::new() };
         let is_clear = |stretch: &Stretch| {
-            gaps.iter()
-                .all(|turn| ((stretch.from - turn + 0.5).rem_euclid(1.0) - 0.5).abs() * self.circle.length() > 1.3)
+            gaps.iter().all(|turn| {
+                ((stretch.from - turn + 0.5).rem_euclid(1.0) - 0.5).abs() * self.circle.length() > 0.4 + self.thickness
+            })
         };
         drawing.band(self.circle, sectors.iter().enumerate().map(stretch).filter(is_clear).collect());
         // A node of a large cluster owns too little for any sector to be its own, so its points are ticked instead.
@@ -115,11 +116,10 @@ impl Ring<'_> {
             (true, _) if is_unserved => {
                 (Ink { is_light: true, ..subject.palette.theme.alarm().into() }, self.thickness)
             }
-            (true, true) if !self.has_nodes_on_band => (subject.ink(sector.owner, true), 1.7 * self.thickness),
+            (true, true) if !self.has_nodes_on_band => (subject.ink(sector.owner, true), 1.5 * self.thickness),
             (true, _) => (subject.ink(sector.owner, true), self.thickness),
             (false, true) => (subject.ink(sector.owner, false), self.thickness),
-            (false, false) if subject.palette.theme.is_plain() => (subject.palette.grey(), self.thickness),
-            (false, false) => (subject.palette.theme.faint().into(), 0.8),
+            (false, false) => (subject.palette.grey(), self.thickness),
         }
     }
 }

@@ -63,10 +63,7 @@ impl Ring<'_> {
         }
     }
 
-    pub(super) fn draw_keys(&self, drawing: &mut Drawing, targets: &mut Targets) {
-        if self.subject.names_keys() {
-            return self.draw_named_keys(drawing, targets);
-        }
+    pub(super) fn draw_keys(&self, drawing: &mut Drawing) {
         let (subject, circle, depth) = (self.subject, self.key_circle(), self.key_depth());
         let (has_dim_keys, stride) = (self.has_dim_keys(), self.stride());
         let keys =
@@ -86,7 +83,15 @@ impl Ring<'_> {
                 false if is_lit && has_dim_keys && !subject.is_fine() => drawing.dot(at, Mark::Bead, ink),
                 false if is_lit => drawing.dot(at, Mark::Speck, ink),
                 false => {
-                    drawing.dot(at, Mark::Dust, if ink.is_light { subject.palette.theme.faint().into() } else { ink });
+                    drawing.dot(
+                        at,
+                        Mark::Dust,
+                        if ink.is_light && !self.has_nodes_on_band {
+                            subject.palette.theme.faint().into()
+                        } else {
+                            ink
+                        },
+                    );
                 }
             }
         }
@@ -101,7 +106,7 @@ impl Ring<'_> {
         }
     }
 
-    fn draw_named_keys(&self, drawing: &mut Drawing, targets: &mut Targets) {
+    pub(super) fn draw_named_keys(&self, drawing: &mut Drawing, targets: &mut Targets) {
         let subject = self.subject;
         let (mut labels, mut handles) = (Vec::new(), Vec::new());
         for (key, flown) in subject.moment.keys(subject.outcome) {

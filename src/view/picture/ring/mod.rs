@@ -60,9 +60,8 @@ impl<'a> Ring<'a> {
         let has_nodes_on_band = places as f64 * ROOM_FOR_A_POINT <= with_names.length().min(150.0);
         let circle = if has_nodes_on_band { with_names } else { Circle::within(area, 3.0, 3.0) };
         let thickness = match () {
-            () if subject.is_fine() => 0.7 + circle.radius / 40.0,
-            // Thinner than the nodes, so that they stand out from it.
-            () if has_nodes_on_band => 1.25,
+            () if subject.is_fine() => (0.7 + circle.radius / 40.0) * if has_nodes_on_band { 1.0 } else { 1.3 },
+            () if has_nodes_on_band && circle.radius < SMALL_RADIUS => 1.4,
             () => 2.0,
         };
         Self { subject, circle, thickness, has_nodes_on_band }
@@ -128,16 +127,19 @@ impl<'a> Ring<'a> {
         };
         self.draw_zero(drawing);
         self.draw_lookup(&stations, drawing);
-        // Before the keys, which then keep out of their way.
         if self.has_dominoes() {
             self.draw_dominoes(&stations, drawing);
         }
-        self.draw_keys(drawing, targets);
+        // Names are placed before the counts on the arrows. Other keys come last, as in a cell one would break an arrow.
+        if self.subject.names_keys() {
+            self.draw_named_keys(drawing, targets);
+        }
         if !stations.is_empty() && !self.has_dominoes() {
             self.draw_arrows(&handovers, &stations, drawing);
         }
         if !self.subject.names_keys() {
             self.draw_spills(&stations, drawing);
+            self.draw_keys(drawing);
             self.draw_sample_note(drawing);
         }
     }

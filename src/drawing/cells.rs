@@ -19,6 +19,7 @@ use super::{
 /// What falls in one cell, from back to front.
 #[derive(Clone, Default)]
 struct Layers {
+    frame: Option<(char, Style)>,
     fills: Fills,
     braille: (u8, Ink),
     /// Whether the braille is of specks, which share a cell whatever their colours.
@@ -39,7 +40,7 @@ pub fn paint(drawing: &Drawing, buffer: &mut Buffer) {
         let braille = blocks::braille(bits).map(|glyph| (glyph, ink.style));
         let look = match (layers.glyph.or(braille), layers.fills.glyph()) {
             (Some((glyph, style)), Some(('█', behind))) => Some((glyph, Style { bg: behind.fg, ..style })),
-            (front, fill) => front.or(fill),
+            (front, fill) => front.or(fill).or(layers.frame),
         };
         if let Some(((glyph, style), cell)) = look.zip(buffer.cell_mut(place)) {
             cell.reset();
@@ -90,6 +91,7 @@ impl Grid<'_> {
                 blocks::cover_outline(outline, area, |cell, covered| cover(cell, covered, *ink));
             }
             Shape::Line(path, pen, ink) => self.line(path, *pen, *ink),
+            Shape::Frame(cells, pen, ink) => self.frame(*cells, *pen, *ink),
             Shape::Dot(at, mark, ink) => match mark {
                 Mark::Speck | Mark::Dust => self.speck(*at, *ink, *mark == Mark::Speck),
                 Mark::Bead if ink.is_light => self.glyph(*at, '·', *ink),
@@ -106,6 +108,18 @@ impl Grid<'_> {
     fn glyph(&mut self, at: Spot, glyph: char, ink: Ink) {
         if let Some(layers) = self.at(at.cell()) {
             layers.glyph = Some((glyph, Style { fg: ink.style.fg.or(Some(Color::Reset)), ..ink.style }));
+        }
+    }
+
+    fn frame(&mut self, cells: Rect, pen: Pen, ink: Ink) {
+        let [level, upright] = if pen.is_dashed { ['╌', '┊'] } else { ['─', '│'] };
+        let glyphs = [['╭', level, '╮'], [upright, ' ', upright], ['╰', level, '╯']];
+        let third = |at: u16, first: u16, end: u16| usize::from(at > first) + usize::from(at + 1 == end);
+        for cell in cells.positions() {
+            let glyph = glyphs[third(cell.y, cells.y, cells.bottom())][third(cell.x, cells.x, cells.right())];
+            if let Some(layers) = self.at(cell).filter(|_| glyph != ' ') {
+                layers.frame = Some((glyph, ink.style));
+            }
         }
     }
 

@@ -52,6 +52,14 @@ pub(super) fn outlines(drawing: &Drawing, colours: Colours) -> Vec<(u8, Outline,
             })),
             Shape::Area(outline, ink) => all.push((0, Outline::Fill(outline.clone()), colours.of(*ink))),
             Shape::Line(path, pen, ink) => all.extend(line(path, *pen).map(|outline| (2, outline, colours.of(*ink)))),
+            Shape::Frame(cells, pen, ink) => {
+                let half = Spot::new(0.5, 1.0);
+                let path = Path::rectangle(
+                    Spot::corner(cells.x, cells.y) + half,
+                    Spot::corner(cells.right(), cells.bottom()) - half,
+                );
+                all.extend(line(&path, *pen).map(|outline| (2, outline, colours.of(*ink))));
+            }
             Shape::Dot(at, mark, ink) => {
                 let layer = match mark {
                     Mark::Dust => 0,

@@ -1,6 +1,10 @@
 //! The few kinds of shape of which every picture is made.
 
-use ratatui::{layout::Position as Cell, style::Style, text::Line};
+use ratatui::{
+    layout::{Position as Cell, Rect},
+    style::Style,
+    text::Line,
+};
 
 use super::{circle::Circle, path::Path, spot::Spot};
 
@@ -12,6 +16,8 @@ pub enum Shape {
     /// A tag on a disc. It starts in this cell.
     Node(Cell, String, Ink),
     Line(Path, Pen, Ink),
+    /// A box through the outermost cells of a rectangle.
+    Frame(Rect, Pen, Ink),
     /// A filled outline.
     Area(Path, Ink),
     Label(Cell, Line<'static>),

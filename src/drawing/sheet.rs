@@ -80,6 +80,10 @@ impl Drawing {
         self.shapes.push(Shape::Line(path, pen, ink.into()));
     }
 
+    pub fn frame(&mut self, cells: Rect, pen: Pen, ink: impl Into<Ink>) {
+        self.shapes.push(Shape::Frame(cells, pen, ink.into()));
+    }
+
     pub fn fill(&mut self, outline: Path, ink: impl Into<Ink>) {
         self.shapes.push(Shape::Area(outline, ink.into()));
     }
@@ -94,7 +98,11 @@ impl Drawing {
         for shape in &mut self.shapes {
             match shape {
                 Shape::Band(_, stretches) => stretches.iter_mut().for_each(|stretch| stretch.ink = style.into()),
-                Shape::Dot(.., ink) | Shape::Node(.., ink) | Shape::Line(.., ink) | Shape::Area(_, ink) => {
+                Shape::Dot(.., ink)
+                | Shape::Node(.., ink)
+                | Shape::Line(.., ink)
+                | Shape::Frame(.., ink)
+                | Shape::Area(_, ink) => {
                     *ink = style.into();
                 }
                 Shape::Label(..) => {}

@@ -166,7 +166,9 @@ fn stack(painter: &mut Painter, area: Rect, loads: &Loads, panels: Vec<Panel>) {
     let all_loads = loads.height() + if breathes { loads.rows_to_breathe() } else { 0 };
     let all_loads = if loads.focus.shows(Pane::Load) { all_loads } else { 0 };
     // A short list of loads is worth more whole than a second panel is.
-    let is_short = all_loads <= 15 && all_loads + 4 <= area.height;
+    let has_news = loads.outcome.measurement.movement.is_some() || panels.len() > 1;
+    let is_short =
+        if has_news { all_loads <= 15 && all_loads + 4 <= area.height } else { all_loads <= area.height.min(22) };
     let wanted = if is_short { all_loads } else { all_loads.min(area.height * 11 / 20) };
     let least_for_loads = wanted.min(area.height.saturating_sub(for_lookup).max(4));
     let mut spare = area.height.saturating_sub(least_for_loads);

@@ -20,7 +20,7 @@ use crate::{
 
 const HELP_COLUMN: usize = 39;
 
-const GLYPHS: [(&str, &str); 14] = [
+const GLYPHS: [(&str, &str); 15] = [
     ("● ⠪", "a key; a sample of many keys"),
     ("×", "a key that is lost"),
     ("○", "no data here: room, or a probe"),
@@ -35,6 +35,7 @@ const GLYPHS: [(&str, &str); 14] = [
     ("┃", "on a bar: cap, breaking point"),
     ("⣶", "on a bar: the load before"),
     ("›", "the selected node"),
+    ("endless", "so many keys that luck is gone"),
 ];
 
 const GROUPS: [&str; 5] =

@@ -24,7 +24,6 @@ pub struct Columns {
     /// Of each row's bin, by its index.
     lefts: Vec<f64>,
     zones: Vec<Zone>,
-    zone_gap: f64,
 }
 
 impl Columns {
@@ -47,7 +46,7 @@ impl Columns {
             let gaps_before = zone_of(row).map_or(gaps, |zone| zone_gap * zone as f64 + 1.0);
             lefts[row.get()] = start + gaps_before + pitch * place as f64;
         }
-        Self { area, pitch, lefts, zones, zone_gap }
+        Self { area, pitch, lefts, zones }
     }
 
     pub fn has_zones(&self) -> bool {
@@ -143,15 +142,13 @@ impl Columns {
         let rows = || zone.members.iter().map(|&member| RowIndex::of(member));
         let (left, right) =
             rows().map(|row| self.left(row)).fold((f64::MAX, 0.0), |(left, right), x| (x.min(left), x.max(right)));
-        let (left, right) = (left - 0.375 * self.zone_gap, right + self.width() + 0.375 * self.zone_gap);
+        let (left, right) = (left - 1.0, right + self.width() + 1.0);
         let is_dark = rows().all(|row| measurement.rows[row].presence == Presence::Down);
         let style =
             if is_dark { theme.alarm() } else { subject.ink(rows().find(|&row| !subject.is_down(row)), true).style };
-        let outline = Path::rectangle(
-            Spot::new(left, self.top() - 0.25),
-            Spot::new(right, self.floor() + self.label_height() + 0.75),
-        );
-        drawing.line(
+        let rows_inside = self.area.height + (self.label_height() / 2.0) as u16;
+        let outline = Rect::new(left as u16, self.area.y.saturating_sub(1), (right - left) as u16, rows_inside + 2);
+        drawing.frame(
             outline,
             if is_dark { Pen::THIN.dashed() } else { Pen::THIN },
             if is_dark { theme.faint() } else { style },

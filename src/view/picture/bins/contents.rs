@@ -44,7 +44,9 @@ pub fn draw(subject: &Subject, columns: &Columns, legend: Rect, drawing: &mut Dr
             &[if theme.can_dim() || !columns.has_zones() { "bright: arrived" } else { "dotted: stayed" }]
         }
         () if theme.is_plain() => &["a tag: came from that node"],
-        () => &[if theme.can_dim() { "bright: arrived" } else { "large: arrived" }, "coloured by giver"],
+        () if theme.can_dim() => &["bright: arrived", "coloured by giver"],
+        () if legend.width < 56 => &["● arrived, by giver"],
+        () => &["large: arrived", "coloured by giver"],
     };
     // Where both do not fit, the marks need their words more than the scale does.
     let mut parts: Vec<String> = marks.iter().map(ToString::to_string).collect();
@@ -63,6 +65,11 @@ fn draw_dots(subject: &Subject, columns: &Columns, tops: &mut Vec<f64>, drawing:
     let round_numbers =
         (0..).flat_map(|power| [10, 12, 15, 20, 25, 30, 40, 50, 60, 80].map(|tenths| tenths * 10_u64.pow(power) / 10));
     let unit = round_numbers.into_iter().find(|unit| unit * capacity >= most_held(subject)).unwrap_or(1);
+    // No wider than it takes for the fullest pile to reach up to the worked key.
+    let across =
+        across
+            .min((most_held(subject) / unit + 1).div_ceil(u64::from(columns.area.height).saturating_sub(1).max(1))
+                as usize);
     let mut packer = dots_of(subject, unit);
     // Step by step, each dot must be the very key of which the caption tells.
     if subject.moment.is_key_by_key && unit == 1 {

@@ -12,11 +12,14 @@ impl WorkedKey<'_> {
     /// `path` has the places in the list of live nodes on which the key lands.
     pub(super) fn draw_hops(&self, path: &[u32], drawing: &mut Drawing) {
         let (subject, columns) = (self.subject, self.columns);
-        self.draw_title("hops along the list, and stays where it last lands", drawing);
+        self.draw_title("hops along the list, until a hop would leave it", drawing);
         let nodes: Vec<RowIndex> =
             subject.measurement().scenario().live().map(|(node, _)| RowIndex::of(node)).collect();
         let stops: Vec<RowIndex> = path.iter().filter_map(|&place| nodes.get(place as usize).copied()).collect();
-        let (top, floor) = (2.0 * f64::from(self.area.y + 2), 2.0 * f64::from(self.area.bottom()) - 3.0);
+        let (top, floor) = (
+            2.0 * f64::from(self.area.y + if self.area.height >= 9 { 3 } else { 2 }),
+            2.0 * f64::from(self.area.bottom()) - 3.0,
+        );
         let spot = |row: RowIndex| Spot::new(columns.centre(row), floor);
         let hop = |from: Spot, to: Spot| Path::hop(from, (floor - 2.0 - (to.x - from.x).abs() / 2.0).max(top), to);
         let Some((&first, &last)) = stops.first().zip(stops.last()) else { return };
@@ -46,5 +49,6 @@ impl WorkedKey<'_> {
             Pen::THIN.dashed(),
             subject.palette.theme.muted(),
         );
+        drawing.write_near(Spot::new(edge, floor + 2.0), 0.0, subject.palette.muted("next hop: off the list"));
     }
 }

@@ -52,7 +52,8 @@ pub fn draw(subject: &Subject, drawing: &mut Drawing, targets: &mut Targets) {
     } else {
         2 + u16::from(area.height >= 12 && has_numbers)
     };
-    let [worked, bins, labels, legend] = Layout::vertical([
+    let [_, worked, bins, labels, legend] = Layout::vertical([
+        Constraint::Length(u16::from(area.height >= 24)),
         Constraint::Length(worked_rows),
         Constraint::Fill(1),
         Constraint::Length(label_rows),

@@ -53,7 +53,7 @@ impl WorkedKey<'_> {
         let name = Span::styled(text::shorten(self.name, 16), BOLD);
         let sums =
             [format!(" is at {position}; mod {} = ", grouped(size)), format!(": its hash mod {} = ", grouped(size))];
-        let fits = |sum: &&String| position < 1_000_000 && name.width() + sum.len() + 6 < area.width.into();
+        let fits = |sum: &&String| name.width() + sum.len() + 6 < area.width.into();
         let sum = Some(&sums[0]).filter(fits).unwrap_or(&sums[1]).clone();
         let cells = drawing.write(Cell::new(area.x, y), vec![name, sum.into(), Span::styled(grouped(entry), style)]);
         if let Some(owner) = self.owner().filter(|_| y + 1 < area.bottom()) {
@@ -76,7 +76,7 @@ impl WorkedKey<'_> {
         };
         (period <= LONGEST_PERIOD && u128::from(period) <= measurement.layout.space().size()).then(|| {
             let kept = (0..period).map(Position).filter(is_kept).count() as u64;
-            format!("Of every {}, {} kept their node.", grouped(period), grouped(kept))
+            format!("Of every {} positions, {} kept their node.", grouped(period), grouped(kept))
         })
     }
 
@@ -94,19 +94,25 @@ impl WorkedKey<'_> {
         };
         let lead = text::widest(&names).max(if is_roomy { 8 } else { 0 }) as u16 + 2;
         let pitch = text::widest(measurement.rows.indices().map(|row| subject.tag(row))) as u16 + 1;
-        let room = u128::from(area.width.saturating_sub(lead) / pitch).min(measurement.layout.space().size()) as u16;
+        let room =
+            u128::from(area.width.saturating_sub(lead + 1) / pitch).min(measurement.layout.space().size()) as u16;
         let Stretch { first, count, period, is_long } = Stretch::of(size, size_before, keys_entry, room);
         let owners = |entry: u16| {
             let position = Position(first + u64::from(entry));
             (measurement.owner_before(position), measurement.layout.owner(position).map(RowIndex::of))
         };
         let stays = |entry: u16| size_before.is_some() && owners(entry).0 == owners(entry).1;
+        let end = if is_long { size.into() } else { measurement.layout.space().size() };
+        let more = (u128::from(first + u64::from(count)) < end).then(|| subject.palette.muted("…"));
         let mut y = area.y;
         let mut row = |name: &str, cell: &dyn Fn(u16) -> Span<'static>| {
             let name = subject
                 .palette
                 .muted(text::pad_right(name, usize::from(lead) - 2) + if first > 0 { " …" } else { " │" });
-            drawing.write(Cell::new(area.x, y), std::iter::once(name).chain((0..count).map(cell)).collect::<Vec<_>>());
+            drawing.write(
+                Cell::new(area.x, y),
+                std::iter::once(name).chain((0..count).map(cell)).chain(more.clone()).collect::<Vec<_>>(),
+            );
             y += 1;
         };
         let padded = |words: &str| text::pad_right(words, pitch.into());

@@ -138,18 +138,17 @@ impl Bar {
             std::iter::repeat_n(full, halves / 2).chain((halves % 2 == 1).then_some(half))
         };
 
-        // What follows the bar must touch it, and can start only with a new cell.
-        let is_followed = (self.before.is_some() || self.marks() > 0) && whole(self.length) > 0;
-        let body = run(if is_followed { 2 * whole(self.length) } else { halves(self.length) }, BLOCKS);
+        // Half a block is lower than a whole one, and would look like a chip out of a longer bar.
+        let body = run((2 * whole(self.length)).max(halves(self.length).min(1)), BLOCKS);
         let alarming = self.cap.filter(|_| self.breaks_at_cap).map_or(width, whole);
         let mut cells: Vec<(char, Style)> = body
             .enumerate()
             .map(|(cell, glyph)| (glyph, if cell < alarming { hue.full } else { theme.alarm() }))
             .collect();
         // The loss is rounded by itself, so that losses compare truly with each other.
-        let (glyphs, style) = if theme.can_dim() { (BLOCKS, hue.dim) } else { (STIPPLE, hue.full) };
+
         cells.extend(
-            run(halves(self.before.map_or(0.0, |before| before - self.length)), glyphs).map(|glyph| (glyph, style)),
+            run(halves(self.before.map_or(0.0, |before| before - self.length)), STIPPLE).map(|glyph| (glyph, hue.full)),
         );
         cells.resize(width, (' ', Style::new()));
         if let Some((glyph, _)) = cells.last_mut().filter(|_| self.is_cut(width)) {

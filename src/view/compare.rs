@@ -1,7 +1,7 @@
 //! The same cluster and the same edit under several strategies, above their scorecard.
 
 use ratatui::{
-    layout::{Constraint, Layout, Rect},
+    layout::{Constraint, Flex, Layout, Rect},
     style::Style,
     text::{Line, Span},
 };
@@ -108,9 +108,15 @@ impl Compare<'_> {
         let names: Vec<&Name> = if first.rows.len() + 7 <= area.height.into() { names.collect() } else { Vec::new() };
         let bar_rows = if names.is_empty() { (area.height / 3).clamp(2, 6) } else { names.len() as u16 };
         let gap = Constraint::Length(u16::from(area.height >= bar_rows + 12));
-        let [title, rings, _, bars, _] =
-            Layout::vertical([Constraint::Length(1), Constraint::Fill(1), gap, Constraint::Length(bar_rows), gap])
-                .areas(area);
+        let [title, rings, _, bars, _] = Layout::vertical([
+            Constraint::Length(1),
+            Constraint::Max(grid.column(0, area).width / 2 + 2),
+            gap,
+            Constraint::Length(bar_rows),
+            gap,
+        ])
+        .flex(Flex::Center)
+        .areas(area);
         let moved = measurements().filter_map(|it| {
             Some((it.scenario().strategy, it.movement.as_ref().filter(|it| !it.involves_failure)?.moved))
         });
@@ -163,11 +169,11 @@ impl Compare<'_> {
         let dots = match (has_edit, is_tight) {
             (true, true) => "Bright: moved keys",
             (true, false) => "Bright: keys that moved, in their taker's colour",
-            (false, _) => "Dots: keys by their hash, in their node's colour",
+            (false, _) => "Rings: keys by their hash, in their node's colour",
         };
         let bars = bars.map(|metric| {
-            let before = if palette.theme.can_dim() { "; faded: before" } else { "; dotted: before" };
-            format!("Bars: {}, on one scale{}; │ fair", wording::noun(metric), if has_edit { before } else { "" })
+            let before = if palette.is_fine { "; faded: before" } else { "; dotted: before" };
+            format!("Bars: {}, on one scale{}; line: fair", wording::noun(metric), if has_edit { before } else { "" })
         });
         let wrapped = |(words, style): (String, Style)| -> Vec<Line> {
             text::wrap(&words, area.width.min(27)).into_iter().map(|line| Line::styled(line, style)).collect()

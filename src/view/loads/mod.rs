@@ -210,7 +210,7 @@ impl Loads<'_> {
         let keys = [
             Some(fair),
             has_cap.then_some(cap),
-            has_shrunk.then_some(if palette.theme.can_dim() { before } else { "⣶ before" }),
+            has_shrunk.then_some(if palette.is_fine { before } else { "⣶ before" }),
         ];
         let mut keys: Vec<&str> = keys.into_iter().flatten().collect();
         if text::width(&keys.join("  ")) + text::width(&legend) > width {

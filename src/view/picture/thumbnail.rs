@@ -5,7 +5,7 @@ use ratatui::{layout::Rect, text::Line};
 use super::subject::scatter;
 use crate::{
     analysis::{Measurement, Outcome, SampledKey},
-    drawing::{Circle, Drawing, Ink, Mark, Pen, Spot},
+    drawing::{Circle, Drawing, Ink, Mark, Pen, Spot, Stretch},
     explorer::moment::MOST_NAMED_KEYS,
     view::painter::{Painter, Palette},
 };
@@ -24,7 +24,8 @@ pub fn draw(outcome: &Outcome, lines: Vec<Line<'static>>, painter: &mut Painter,
     }
     let are_few = outcome.sample.len() <= MOST_NAMED_KEYS;
     if !are_few && !palette.is_fine {
-        draw_by_cell(outcome, palette, outer.grown(-depth / 2.0), depth, &mut drawing);
+        let thickness = (outer.radius * 0.24).max(1.5);
+        draw_as_band(outcome, palette, outer.grown(-thickness / 2.0), thickness, &mut drawing);
         return painter.show(drawing);
     }
     for edge in if are_few { vec![-depth / 2.0] } else { vec![0.0, -depth] } {
@@ -60,29 +61,25 @@ fn lit_ink(key: &SampledKey, measurement: &Measurement, palette: Palette) -> Opt
     }
 }
 
-/// Each cell of the ring is one dot, and stands for an equal part of the keys. So as large a part of the dots is lit as
-/// of the keys, which a sample of so few would leave to chance.
-fn draw_by_cell(outcome: &Outcome, palette: Palette, middle: Circle, depth: f64, drawing: &mut Drawing) {
+/// Cells are too coarse for a dot a key, so each of a few sectors stands for an equal part of the keys. As large a part
+/// of them is lit as of the keys, which a sample of so few would leave to chance.
+fn draw_as_band(outcome: &Outcome, palette: Palette, middle: Circle, thickness: f64, drawing: &mut Drawing) {
     let (measurement, space) = (&outcome.measurement, outcome.measurement.layout.space());
-    let cells = drawing.area.positions().filter(|&cell| drawing.is_free(cell)).map(Spot::middle_of);
-    let mut dots: Vec<Spot> = cells.filter(|&at| middle.height_of(at).abs() <= depth / 2.0).collect();
-    dots.sort_by(|a, b| middle.turn_of(*a).total_cmp(&middle.turn_of(*b)));
     let mut lit: Vec<(f64, Ink)> = outcome
         .sample
         .iter()
         .filter_map(|key| Some((space.turn(key.position), lit_ink(key, measurement, palette)?)))
         .collect();
     lit.sort_by(|a, b| a.0.total_cmp(&b.0));
-    let (keys_a_dot, mut drawn) = (outcome.sample.len() as f64 / dots.len() as f64, 0.0);
-    for (place, &at) in dots.iter().enumerate() {
-        let passed = lit.partition_point(|(turn, _)| *turn <= (place + 1) as f64 / dots.len() as f64);
-        // The key in the middle of those that this dot would stand for.
-        match lit[..passed].get(((drawn + 0.5) * keys_a_dot) as usize) {
-            Some(&(_, ink)) => {
-                drawing.dot(at, Mark::Disc, ink);
-                drawn += 1.0;
-            }
-            None => drawing.dot(at, Mark::Bead, Ink { is_light: true, ..palette.grey() }),
-        }
-    }
+    let sectors = (middle.length() / 1.7).ceil();
+    let (keys_a_sector, mut drawn) = (outcome.sample.len() as f64 / sectors, 0.0);
+    let stretch = |place: u32| {
+        let (from, to) = (f64::from(place) / sectors, f64::from(place + 1) / sectors);
+        let passed = &lit[..lit.partition_point(|(turn, _)| *turn <= to)];
+        // The key in the middle of those that this sector would stand for.
+        let ink = passed.get(((drawn + 0.5) * keys_a_sector) as usize).map(|&(_, ink)| ink);
+        drawn += f64::from(u8::from(ink.is_some()));
+        Stretch { from, to, thickness, ink: ink.unwrap_or(palette.grey()) }
+    };
+    drawing.band(middle, (0..sectors as u32).map(stretch).collect());
 }

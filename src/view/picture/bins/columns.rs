@@ -162,7 +162,7 @@ impl Columns {
         let room = (right - left) as usize;
         // All zones say the same, so that none seems to differ.
         let widest = text::widest(self.zones.iter().map(|zone| &zone.label));
-        let note = notes.into_iter().find(|note| widest + note.len() <= room).unwrap_or_default();
+        let note = notes.into_iter().find(|note| widest + note.len() + 2 <= room).unwrap_or_default();
         let words = vec![Span::styled(text::shorten(&zone.label, room), style.bold()), subject.palette.muted(note)];
         drawing.write_centred(Spot::new(f64::midpoint(left, right), self.floor() + self.label_height() + 3.0), words);
     }

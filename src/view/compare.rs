@@ -167,9 +167,9 @@ impl Compare<'_> {
         let has_edit = self.history.sequence_to_compare().replayable().next().is_some();
         let is_tight = area.height < 10;
         let dots = match (has_edit, is_tight) {
-            (true, true) => "Bright: moved keys",
-            (true, false) => "Bright: keys that moved, in their taker's colour",
-            (false, _) => "Rings: keys by their hash, in their node's colour",
+            (true, true) => "Coloured: moved keys",
+            (true, false) => "Coloured dots: keys that moved, by their taker",
+            (false, _) => "Dots: keys by their hash, in their node's colour",
         };
         let bars = bars.map(|metric| {
             let before = if palette.is_fine { "; faded: before" } else { "; dotted: before" };

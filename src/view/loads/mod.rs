@@ -204,7 +204,8 @@ impl Loads<'_> {
         let has_cap = rows.iter().any(|row| self.cap(row).is_some());
         let has_shrunk = rows.iter().any(|row| self.metric().of(row.now) < self.metric().of(row.before));
         let fair = if width < 46 && (has_cap || !legend.is_empty()) { "│ fair" } else { "│ fair share" };
-        let breaks = format!("┃ breaks at {}×", self.measurement().scenario().headroom);
+        let breaks =
+            format!("┃ breaks{} {}×", if width < 40 { "" } else { " at" }, self.measurement().scenario().headroom);
         let cap = if self.shows_breaking_point() { &breaks } else { "┃ cap" };
         let before = if palette.theme.background.is_light() { "pale: before" } else { "dim: before" };
         let keys = [
@@ -333,7 +334,7 @@ impl Loads<'_> {
             let room = columns.count + columns.bytes + columns.fullness + columns.change;
             let words = Some(format!("broke at {requests}"))
                 .filter(|words| words.len() < room)
-                .unwrap_or(format!("at {requests}"));
+                .unwrap_or(format!("broke {requests}"));
             return line.followed_by([Span::styled(pad_left(&words, room), palette.theme.alarm())]);
         }
         let change = if columns.count == 0 { self.change_in_bytes(row) } else { change(before, now) };

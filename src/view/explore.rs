@@ -197,7 +197,7 @@ fn stack(painter: &mut Painter, area: Rect, loads: &Loads, panels: Vec<Panel>) {
         let least = if painter.palette.is_fine {
             measurement.rows.len() as u16 + 5
         } else {
-            ribbons::full_height(measurement) + 4
+            ribbons::full_height(measurement, flows, false) + 4
         };
         let has_ribbons = panel.is_of_flows
             && !flows.is_empty()

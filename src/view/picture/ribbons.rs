@@ -9,7 +9,7 @@ use ratatui::{
 
 use crate::{
     analysis::{Flow, Measurement, Presence, RowIndex},
-    drawing::{Drawing, Ink, Path, Spot},
+    drawing::{Drawing, Ink, Path, Pen, Spot},
     view::{
         painter::{Painter, Palette},
         text,
@@ -26,7 +26,9 @@ const FILLED: f64 = 0.85;
 type End = Option<RowIndex>;
 
 /// The nodes of one side, before the change or after it.
-struct Side {
+struct Side<'a> {
+    /// The flows that arrive in lanes.
+    lanes: &'a [Flow],
     is_before: bool,
     /// What each gave or took.
     moved: BTreeMap<End, u64>,
@@ -40,9 +42,20 @@ pub fn are_untangled(flows: &[Flow], is_fine: bool) -> bool {
     flows.len() <= MOST_RIBBONS && (is_fine || shares_an_end)
 }
 
-/// The rows that it takes to give each node its name and its load.
-pub fn full_height(measurement: &Measurement) -> u16 {
-    (2 * measurement.rows.len() + 3) as u16
+/// The rows that it takes to give each node its name and its load, and in cells each ribbon a lane.
+pub fn full_height(measurement: &Measurement, flows: &[Flow], is_fine: bool) -> u16 {
+    let lanes = if has_lanes(flows, is_fine) { flows.len() - 2 } else { 0 };
+    (2 * measurement.rows.len() + 3 + lanes) as u16
+}
+
+/// A cell has one colour. So that ribbons to one taker keep theirs to the end, they arrive there in rows of their own.
+fn has_lanes(flows: &[Flow], is_fine: bool) -> bool {
+    !is_fine && flows.len() > 1 && flows.iter().all(|flow| flow.to() == flows[0].to())
+}
+
+/// The whole rows that a ribbon of this thickness takes.
+fn lane(thickness: f64) -> f64 {
+    2.0 * ((thickness - 0.4) / 2.0).ceil().max(1.0)
 }
 
 /// How much is written beside the ribbons.
@@ -68,17 +81,22 @@ impl Detail {
 
 pub fn draw(measurement: &Measurement, flows: &[Flow], detail: Detail, painter: &mut Painter, area: Rect) {
     let (palette, mut drawing) = (painter.palette, Drawing::new(area));
-    let sides = [true, false].map(|is_before| Side::of(measurement, flows, is_before));
+    let lanes = if has_lanes(flows, palette.is_fine) { flows } else { &[] };
+    let sides = [Side::of(measurement, flows, true), Side { lanes, ..Side::of(measurement, flows, false) }];
+    let (_, height, gap) = detail.room(area);
     let most_nodes = sides.iter().map(|side| side.loads.len()).max().unwrap_or(1);
     let most_copies = sides.iter().map(Side::total).max().unwrap_or(0).max(1);
-    let (_, height, gap) = detail.room(area);
-    let scale = (height - gap * (most_nodes - 1) as f64) * FILLED / most_copies as f64;
+    let room = height - gap * (most_nodes - 1) as f64;
+    let largest = room * FILLED / most_copies as f64;
+    // Lanes take their room from the gaps first, and then from the scale.
+    let mut scales = (6..=20).rev().map(|twentieths| largest * f64::from(twentieths) / 20.0);
+    let scale = scales.find(|&scale| sides[1].height(scale) <= f64::midpoint(room, height)).unwrap_or(largest / 4.0);
     let [(left, mut starts), (right, mut ends)] =
         sides.map(|side| side.draw(measurement, palette, detail, scale, &mut drawing));
 
     let mut ribbons: Vec<(End, End, u64)> = flows.iter().map(|flow| (flow.from(), flow.to(), flow.copies())).collect();
     ribbons.sort_unstable();
-    let merge = where_ribbons_merge(&ribbons, &starts);
+
     let arrivals = measurement.arrivals();
     let stayed = measurement
         .rows
@@ -86,20 +104,29 @@ pub fn draw(measurement: &Measurement, flows: &[Flow], detail: Detail, painter: 
         .map(|row| (Some(row), Some(row), measurement.rows[row].now.copies.saturating_sub(arrivals[row.get()])));
     for (from, to, copies) in stayed.filter(|(.., copies)| *copies > 0).chain(ribbons) {
         let thickness = copies as f64 * scale;
-        let [start, end] = [(left, &mut starts, from), (right, &mut ends, to)].map(|(x, tops, node)| {
+        let take = |x: f64, tops: &mut BTreeMap<End, f64>, node: End, height: f64| {
             let top = tops.entry(node).or_default();
-            *top += thickness;
-            Spot::new(x, *top - thickness)
-        });
-
-        let bend = Spot::new((end.x - start.x) / 2.0, 0.0);
+            *top += height;
+            Spot::new(x, *top - f64::midpoint(height, thickness))
+        };
+        let is_in_lane = !lanes.is_empty() && from != to;
+        if is_in_lane {
+            ends.entry(to).and_modify(|top| *top = 2.0 * (*top / 2.0).round());
+        }
+        let (start, end) = (
+            take(left, &mut starts, from, thickness),
+            take(right, &mut ends, to, if is_in_lane { lane(thickness) } else { thickness }),
+        );
+        // The further a ribbon climbs or falls, the later it turns, which keeps it clear of the next.
+        let turn = if is_in_lane { 0.3 + 0.45 * (end.y - start.y).abs() / height } else { 0.5 };
+        let [leaving, arriving] = [turn, 1.0 - turn].map(|part| Spot::new((end.x - start.x) * part, 0.0));
         // In cells, a ribbon must be a dot wide where it is steep too, or it would slip between the dots.
         let slant = -0.4 * ((end.y - start.y) / (end.x - start.x)).clamp(-1.0, 1.0);
         let down =
             if palette.is_fine { Spot::new(0.0, thickness.max(0.25)) } else { Spot::new(slant, thickness.max(0.5)) };
-        let outline = Path::from(start).curve_to(start + bend, end - bend, end).line_to(end + down).curve_to(
-            end + down - bend,
-            start + down + bend,
+        let outline = Path::from(start).curve_to(start + leaving, end - arriving, end).line_to(end + down).curve_to(
+            end + down - arriving,
+            start + down + leaving,
             start + down,
         );
         // A failed node sends no data, so its ribbons are pale.
@@ -111,20 +138,7 @@ pub fn draw(measurement: &Measurement, flows: &[Flow], detail: Detail, painter: 
             () if from == to => drawing.fill_behind(outline, palette.theme.shadow()),
             () if palette.is_fine => drawing.fill(outline, ink),
             // Stipple follows a curve more closely than blocks do.
-            () => {
-                let merged = merge.map(|part| {
-                    outline
-                        .corners()
-                        .into_iter()
-                        .filter(|corner| corner.x >= left + (right - left) * part - 0.5)
-                        .collect::<Vec<_>>()
-                });
-                drawing.fill(outline, Ink { is_light: true, ..ink });
-                if let Some(corners) = merged {
-                    drawing
-                        .fill(Path::through(corners), Ink { is_light: true, ..palette.ink(measurement, to, !is_down) });
-                }
-            }
+            () => drawing.fill(outline, Ink { is_light: true, ..ink }),
         }
     }
     let stayed = measurement.placed.copies.saturating_sub(arrivals.iter().sum());
@@ -139,20 +153,7 @@ pub fn draw(measurement: &Measurement, flows: &[Flow], detail: Detail, painter: 
     painter.show(drawing);
 }
 
-/// A cell has one colour. Where ribbons to one taker come too close for each to keep its own, they all take the taker's.
-/// That is from this part of the way on.
-fn where_ribbons_merge(ribbons: &[(End, End, u64)], tops: &BTreeMap<End, f64>) -> Option<f64> {
-    const LEAST_GAP: f64 = 2.8;
-    let gaps = ribbons
-        .array_windows()
-        .filter(|[a, b]| a.1 == b.1)
-        .filter_map(|[a, b]| Some(tops.get(&b.0)? - tops.get(&a.0)?));
-    let closed = 1.0 - LEAST_GAP / gaps.reduce(f64::min)?;
-    let course = Path::from(Spot::default()).curve_to(Spot::new(0.5, 0.0), Spot::new(0.5, 1.0), Spot::new(1.0, 1.0));
-    course.corners().into_iter().rfind(|corner| corner.y <= closed.max(0.3)).map(|corner| corner.x)
-}
-
-impl Side {
+impl Side<'_> {
     fn of(measurement: &Measurement, flows: &[Flow], is_before: bool) -> Self {
         let load = |row: RowIndex| if is_before { measurement.rows[row].before } else { measurement.rows[row].now };
         let mut moved = BTreeMap::new();
@@ -164,7 +165,17 @@ impl Side {
             .indices()
             .map(|row| (Some(row), load(row).copies))
             .chain([(None, moved.get(&None).copied().unwrap_or(0))]);
-        Self { is_before, moved, loads: loads.filter(|(_, copies)| *copies > 0).collect() }
+        Self { lanes: &[], is_before, moved, loads: loads.filter(|(_, copies)| *copies > 0).collect() }
+    }
+
+    /// The height that a node takes: its own, and what its lanes take beyond that.
+    fn slot(&self, end: End, scale: f64) -> f64 {
+        let lanes = self.lanes.iter().filter(|flow| flow.to() == end).map(|flow| flow.copies() as f64 * scale);
+        self.loads[&end] as f64 * scale + lanes.map(|thickness| lane(thickness) - thickness).sum::<f64>().max(0.0)
+    }
+
+    fn height(&self, scale: f64) -> f64 {
+        self.loads.keys().map(|&end| self.slot(end, scale)).sum()
     }
 
     fn total(&self) -> u64 {
@@ -235,17 +246,28 @@ impl Side {
             );
         }
         let (mut y, height, _) = detail.room(area);
-        let gap = (height - self.total() as f64 * scale) / self.loads.len().saturating_sub(1).max(1) as f64;
+        let gap = (height - self.height(scale)) / self.loads.len().saturating_sub(1).max(1) as f64;
         y += if self.loads.len() == 1 { gap / 2.0 } else { 0.0 };
         let (mut tops, mut free_row) = (BTreeMap::new(), area.y + u16::from(detail == Detail::Full));
         for (&end, &copies) in &self.loads {
             // Blocks come in eighths only from below, so in cells a node stands on the edge of a row.
-            let length = copies as f64 * scale;
-            let bottom = if palette.is_fine { y + length } else { 2.0 * ((y + length) / 2.0).round() };
+            let (length, slot) = (copies as f64 * scale, self.slot(end, scale));
+            let snapped = |y: f64| if palette.is_fine { y } else { 2.0 * (y / 2.0).round() };
+            let (foot, ink) = (snapped(y + slot), palette.ink(measurement, end, true));
+            let bottom = snapped(foot - (slot - length) / 2.0);
             let top = bottom - length;
+            if slot > length {
+                // A brace gathers the lanes.
+                let x = outer + inwards * 1.25;
+                drawing.line(
+                    Path::through([Spot::new(x, foot - slot + 0.25), Spot::new(x, foot - 0.25)]),
+                    Pen::THIN,
+                    ink,
+                );
+            }
             drawing.fill(
                 Path::rectangle(Spot::new(outer, top.min(bottom - 0.25)), Spot::new(outer + inwards, bottom)),
-                palette.ink(measurement, end, true),
+                ink,
             );
             // A blank row after two lines keeps the second with its own node.
             let (lines, pitch) = (label(end), if is_stacked && detail == Detail::Full { 3 } else { 1 });
@@ -255,8 +277,8 @@ impl Side {
                 .max(free_row);
             free_row = row + lines.len() as u16 + u16::from(pitch > 1);
             lines.into_iter().zip(row..).for_each(|(line, row)| write(2.0 * f64::from(row), line, drawing));
-            tops.insert(end, top);
-            y += length + gap;
+            tops.insert(end, foot - slot);
+            y += slot + gap;
         }
         (outer + inwards * if palette.is_fine { 1.3 } else { 1.4 }, tops)
     }

@@ -86,8 +86,8 @@ fn the_dots_in_the_bins_are_the_keys_and_carry_their_givers_letters() {
 #[test]
 fn each_method_has_a_picture_of_its_own() {
     for (options, words) in [
-        ("start --strategy modulo --do add", "Of every 30, 5 kept their node."),
-        ("--strategy modulo --nodes 20 --do add", "Of every 420, 20 kept their node."),
+        ("start --strategy modulo --do add", "Of every 30 positions, 5 kept their node."),
+        ("--strategy modulo --nodes 20 --do add", "Of every 420 positions, 20 kept their node."),
         ("start --strategy maglev", "its hash mod 65,537"),
         ("start --strategy rendezvous --do add", " won"),
         ("start --strategy jump --do add", "this hop used to leave"),
@@ -245,7 +245,48 @@ fn a_bar_at_exactly_its_fair_share_ends_on_the_mark() {
     let screen = driver.press("a");
     let bars: Vec<&str> = screen
         .lines()
-        .filter(|line| line.chars().skip(73).collect::<String>().contains(" Node") && line.contains("▆│ "))
+        .filter(|line| {
+            line.chars().skip(73).collect::<String>().contains(" Node")
+                && (line.contains("▆│ ") || line.contains("▆│⣶"))
+        })
         .collect();
     assert_eq!(bars.len(), 4, "{screen}");
+}
+
+/// The blocks of the bar in the line that has `label`, from there on.
+fn blocks_after(screen: &str, label: &str) -> usize {
+    screen.lines().find_map(|line| line.split_once(label)).unwrap_or_else(|| panic!("{screen}")).1.matches('▆').count()
+}
+
+#[test]
+fn what_moved_is_on_the_scale_of_the_loads_or_says_that_it_is_not() {
+    // All that the new node holds came from one giver, so the two bars are of one amount.
+    let screen = Driver::open("start", (120, 36)).press("a");
+    assert!(blocks_after(&screen, "F fir ") > 3, "{screen}");
+    assert_eq!(blocks_after(&screen, "F fir "), blocks_after(screen.split_once("Moved ─").unwrap().1, "cedar   "));
+    assert_has(&Driver::open("large-fleet", (120, 36)).press("a"), "Moved, own scale");
+}
+
+#[test]
+fn a_node_that_broke_in_a_cascade_shows_its_own_requests_and_those_that_it_was_handed() {
+    let calm = report("cascade");
+    let requests = |node: usize| calm["nodes"][node]["requests"].as_u64().unwrap();
+    let screen = Driver::open("cascade", (120, 36)).press("c..");
+    assert_has(&screen, &format!("broke at {}", requests(0) + requests(1)));
+}
+
+#[test]
+fn in_cells_every_ribbon_reaches_the_taker_in_its_givers_colour() {
+    for size in [(80, 24), (120, 36), (200, 55)] {
+        let mut driver = Driver::open("start", size);
+        driver.window.theme = Theme::new(Background::Unknown, TermProfile::TrueColor, false);
+        driver.press("4a\t\t");
+        let cells = driver.window.draw(&driver.explorer).cells;
+        // The label, a space, the taker's own bar and the brace come after the ribbons' ends.
+        let inlet = driver.find("fir 206").0 - 5;
+        let arrivals: Vec<_> = (0..size.1).map(|y| cells[(inlet, y)].fg).collect();
+        for giver in ["alder 260", "birch 246", "cedar 216", "dogwood 215", "elm 263"] {
+            assert!(arrivals.contains(&cells[driver.find(giver)].fg), "{giver} at {size:?}");
+        }
+    }
 }

@@ -45,7 +45,7 @@ fn wide_and_combining_characters_line_up() {
         let output = run(&format!("{command} --strategy modulo --nodes 東京タワー,cafe\u{301},plain"));
         let rows = output
             .lines()
-            .filter(|line| line.contains('█') && ["東", "caf", "pla"].iter().any(|name| line.contains(name)));
+            .filter(|line| line.contains('▆') && ["東", "caf", "pla"].iter().any(|name| line.contains(name)));
         let columns: Vec<usize> = rows.map(|line| line[..line.rfind(marker).unwrap()].width()).collect();
         assert_eq!(columns, [columns[0]; 3], "{output}");
     }

@@ -23,17 +23,18 @@ pub fn draw(outcome: &Outcome, lines: Vec<Line<'static>>, painter: &mut Painter,
         drawing.write_centred(Spot::new(outer.centre.x, first_row + 2.0 * f64::from(row)), line);
     }
     let are_few = outcome.sample.len() <= MOST_NAMED_KEYS;
+    let is_coarse = outer.radius < 8.0 && !palette.is_fine;
     let edges = match () {
         () if are_few => vec![-depth / 2.0],
         // In a small ring of cells, an inner one would run into the words.
-        () if outer.radius < 8.0 && !palette.is_fine => vec![0.0],
+        () if is_coarse => vec![0.0],
         () => vec![0.0, -depth],
     };
     for edge in edges {
         drawing.line(outer.grown(edge).arc(0.0, 1.0), Pen::THIN, palette.theme.faint());
     }
-    // Cells have room for four specks in each unit of area. With twice as many keys, an arc that moved is filled.
-    let most = outer.length() * depth * 8.0;
+    // More would fill an arc that moved, and scattered keys would then seem to be more than as many together.
+    let most = outer.length() * depth * if is_coarse { 2.0 } else { 4.5 };
     let mut keys: Vec<_> =
         outcome.sample.iter().step_by(outcome.sample.len().div_ceil(most.max(20.0) as usize).max(1)).collect();
     keys.sort_by_key(|key| key.first_move.is_some());

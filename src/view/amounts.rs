@@ -105,9 +105,13 @@ impl Amounts<'_> {
         let cells = cells_on(&ruler).ceil() as usize;
         let line = |gift: Gift| {
             let giver = vec![palette.giver_name(measurement, gift.giver, ruler.start - 1), " ".into()];
-            let bar = Bar::of(gift.copies as f64 / ruler.full * ruler.width as f64 / cells.max(1) as f64);
+            let bar = Bar::of(gift.copies as f64 / ruler.full);
             let count = pad_left(&grouped(gift.copies), count_width);
-            bar.after(giver, cells, gift.hue).followed_by([count.into(), palette.muted(" → "), gift.takers])
+            bar.within(giver, ruler.width, cells, gift.hue).followed_by([
+                count.into(),
+                palette.muted(" → "),
+                gift.takers,
+            ])
         };
         Panel { has_own_scale: shared.is_none(), ..Panel::new(title, notes, gifts.into_iter().map(line).collect()) }
     }

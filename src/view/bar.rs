@@ -14,9 +14,17 @@ use super::{
 };
 use crate::drawing::{Drawing, Path, Pen, Spot};
 
-/// A whole cell and half a cell.
-const BLOCKS: [char; 2] = ['▆', '▖'];
-const STIPPLE: [char; 2] = ['⣶', '⡆'];
+/// The glyphs of a bar and of what it has lost, each for a whole cell and for half a cell.
+struct Glyphs {
+    body: [char; 2],
+    loss: [char; 2],
+}
+
+/// Its half block is lower than the rest, so it serves only for a bar that is no longer than that.
+const TALL: Glyphs = Glyphs { body: ['▆', '▖'], loss: ['⣶', '⡆'] };
+const SLIM: Glyphs = Glyphs { body: ['▄', '▖'], loss: ['⣤', '⡄'] };
+/// In fewer columns, whole cells would be too coarse, so bars are slim and end on half cells.
+const LEAST_FOR_TALL: usize = 15;
 
 /// Lengths as parts of the whole width. A longer bar ends in an arrowhead.
 #[derive(Clone, Copy, Default)]
@@ -55,11 +63,9 @@ impl BarLine {
         if painter.palette.is_fine {
             painter.show(bar.drawing(cells, hue, painter.palette.theme));
         } else {
-            painter.line(
-                Rect { width: area.right().saturating_sub(cells.x), ..cells },
-                0,
-                bar.spans(columns.len(), hue, painter.palette.theme),
-            );
+            let mut spans = bar.spans(columns.len(), hue, painter.palette.theme);
+            while spans.pop_if(|span| span.content == " ").is_some() {}
+            painter.line(Rect { width: area.right().saturating_sub(cells.x), ..cells }, 0, spans);
         }
     }
 }
@@ -75,7 +81,7 @@ pub struct Ruler {
 /// The least scale, from `scale` up, on which `mark` falls between two cells.
 pub fn scale_for_mark(scale: f64, mark: f64, width: usize) -> f64 {
     let cells = (mark / scale * width as f64).floor();
-    if cells > 2.0 { mark * width as f64 / cells } else { scale }
+    if cells >= 2.0 { mark * width as f64 / cells } else { scale }
 }
 
 impl Bar {
@@ -84,9 +90,14 @@ impl Bar {
     }
 
     /// In the `width` columns after `words`, and one more for each of its marks.
-    pub fn after(self, mut words: Vec<Span<'static>>, width: usize, hue: Hue) -> BarLine {
+    pub fn after(self, words: Vec<Span<'static>>, width: usize, hue: Hue) -> BarLine {
+        self.within(words, width, width + self.marks(), hue)
+    }
+
+    /// The same where it is known to need no more than `columns`, after which the words go on.
+    pub fn within(self, mut words: Vec<Span<'static>>, width: usize, columns: usize, hue: Hue) -> BarLine {
         let start = words.iter().map(Span::width).sum();
-        words.push(" ".repeat(width + self.marks()).into());
+        words.push(" ".repeat(columns).into());
         BarLine { words: words.into(), bar: Some((self, hue, start..start + width)) }
     }
 
@@ -138,8 +149,16 @@ impl Bar {
             std::iter::repeat_n(full, halves / 2).chain((halves % 2 == 1).then_some(half))
         };
 
-        // Half a block is lower than a whole one, and would look like a chip out of a longer bar.
-        let body = run((2 * whole(self.length)).max(halves(self.length).min(1)), BLOCKS);
+        let is_on_a_mark = [self.fair, self.cap]
+            .into_iter()
+            .flatten()
+            .any(|mark| halves(mark) == halves(self.length) && whole(mark) > 0 && whole(mark) == whole(self.length));
+        let (glyphs, length) = if width < LEAST_FOR_TALL {
+            (SLIM, if is_on_a_mark { 2 * whole(self.length) } else { halves(self.length) })
+        } else {
+            (TALL, (2 * whole(self.length)).max(halves(self.length).min(1)))
+        };
+        let body = run(length, glyphs.body);
         let alarming = self.cap.filter(|_| self.breaks_at_cap).map_or(width, whole);
         let mut cells: Vec<(char, Style)> = body
             .enumerate()
@@ -147,9 +166,9 @@ impl Bar {
             .collect();
         // The loss is rounded by itself, so that losses compare truly with each other.
 
-        cells.extend(
-            run(halves(self.before.map_or(0.0, |before| before - self.length)), STIPPLE).map(|glyph| (glyph, hue.full)),
-        );
+        let loss = halves(self.before.map_or(0.0, |before| before - self.length));
+        let past_the_last_cell = loss.saturating_sub(length % 2).max(loss.min(1));
+        cells.extend(run(past_the_last_cell, glyphs.loss).map(|glyph| (glyph, hue.full)));
         cells.resize(width, (' ', Style::new()));
         if let Some((glyph, _)) = cells.last_mut().filter(|_| self.is_cut(width)) {
             *glyph = '►';

@@ -7,7 +7,7 @@ use ratatui::{
 };
 
 use super::{
-    bar::Bar,
+    bar::{self, Bar},
     explore::census,
     painter::Painter,
     picture::thumbnail,
@@ -102,6 +102,7 @@ impl Compare<'_> {
         let scale = Scale {
             metric,
             load: loads.max().unwrap_or(0).max(1) as f64,
+            fair: first.rows.iter().map(|row| row.fair_share * metric.of(first.placed) as f64).find(|&fair| fair > 0.0),
             fullness: measurements().filter_map(|it| it.peak(metric)).fold(1.0, f64::max),
         };
         // Nodes get a row each if that leaves a ring its least height, and else stand side by side.
@@ -207,17 +208,19 @@ fn draw_bars(painter: &mut Painter, area: Rect, measurement: &Measurement, names
     let (palette, metric) = (painter.palette, scale.metric);
     // Before its bar: after it, a count could be of what the bar was, or of the next column's.
     let count_width = Some(grouped(scale.load as u64).len() + 1).filter(|width| width + 11 <= area.width.into());
+    let width = usize::from(area.width).saturating_sub(count_width.unwrap_or(0) + 1);
+    let full = scale.fair.map_or(scale.load, |fair| bar::scale_for_mark(scale.load, fair, width));
     for (name, y) in names.iter().zip(0..) {
         let Some(row) = measurement.row_named(name.as_str()).map(|row| &measurement.rows[row]) else { continue };
         let (before, now) = (metric.of(row.before), metric.of(row.now));
         let fair = row.fair_share * metric.of(measurement.placed) as f64;
         let bar = Bar {
-            fair: Some(fair / scale.load).filter(|&it| it > 0.0),
-            before: measurement.movement.is_some().then(|| before as f64 / scale.load),
-            ..Bar::of(now as f64 / scale.load)
+            fair: Some(fair / full).filter(|&it| it > 0.0),
+            before: measurement.movement.is_some().then(|| before as f64 / full),
+            ..Bar::of(now as f64 / full)
         };
         let count = count_width.map_or(String::new(), |width| text::pad_left(&format!("{} ", grouped(now)), width));
-        let width = usize::from(area.width).saturating_sub(count.len() + 1);
+
         bar.after(vec![palette.muted(count)], width, palette.hue(name)).draw(painter, area, y);
     }
 }
@@ -247,5 +250,7 @@ fn findings(strategies: &[Strategy], known: &[Freshness], width: u16, rows: usiz
 struct Scale {
     metric: Metric,
     load: f64,
+    /// The first node's fair share, with which the scale is lined up.
+    fair: Option<f64>,
     fullness: f64,
 }

@@ -68,7 +68,7 @@ impl Explore<'_> {
             Strip { subject: &subject, zoom, window: self.figures.keys_under(zoom) }.draw(painter, below);
             area = above;
         }
-        let gap = if area.width < 100 { 2 } else { 3 };
+
         // A ring can use only so much width for its height.
         let side = (area.width * 9 / 20)
             .min(area.width.saturating_sub(2 * area.height + 14))
@@ -77,7 +77,7 @@ impl Explore<'_> {
         let is_alone = focus.is_presenting || focus.panels.as_ref().is_some_and(Vec::is_empty);
         let side = if is_alone { 0 } else { side.max(36.min(area.width * 10 / 21)) };
         let [left, right] = Layout::horizontal([Constraint::Fill(1), Constraint::Length(side)])
-            .spacing(if is_alone { 0 } else { gap })
+            .spacing(if is_alone { 0 } else { 3 })
             .areas(area);
         let [top, gap, below] = Layout::vertical([
             Constraint::Length(1),

@@ -174,7 +174,7 @@ impl Ring<'_> {
             let only_key = subject.outcome.sample.iter().find(|key| spill.copies == 1 && spill.is_spill_of(key));
             let what = only_key.map_or(grouped(spill.copies), |key| text::shorten(&key.name, 12));
             let words = Span::styled(format!("{what} spilled"), ink.style);
-            self.draw_spill([from, turns], lane, words, ink, drawing);
+            self.draw_spill([from, turns], lane, &words, ink, drawing);
         }
     }
 }

@@ -46,7 +46,7 @@ impl Ring<'_> {
             let shown = turns - 2.2 / track.length();
             if matches!(step, LookupStep::PastFull { .. }) && self.has_nodes_on_band {
                 let words = Span::styled(format!("{} spills", text::shorten(name, 12)), BOLD);
-                self.draw_spill([subject.turn(from), turns], 0, words, BOLD.into(), drawing);
+                self.draw_spill([subject.turn(from), turns], 0, &words, BOLD.into(), drawing);
                 continue;
             }
             if shown > 0.0 && self.has_nodes_on_band {

@@ -76,7 +76,7 @@ impl<'a> Ring<'a> {
     }
 
     /// A spill's arrow, from the turn `from` on through `turns`, in the `lane`th track outwards.
-    fn draw_spill(&self, [from, turns]: [f64; 2], lane: usize, words: Span<'static>, ink: Ink, drawing: &mut Drawing) {
+    fn draw_spill(&self, [from, turns]: [f64; 2], lane: usize, words: &Span<'static>, ink: Ink, drawing: &mut Drawing) {
         let track = self.circle.grown(2.2 + 1.2 * lane as f64);
         let gap = (3.0 / self.circle.length()).min(turns / 4.0);
         let path = track.arc(from + gap, turns - 2.0 * gap);

@@ -282,8 +282,8 @@ fn in_cells_every_ribbon_reaches_the_taker_in_its_givers_colour() {
         driver.window.theme = Theme::new(Background::Unknown, TermProfile::TrueColor, false);
         driver.press("4a\t\t");
         let cells = driver.window.draw(&driver.explorer).cells;
-        // The label, a space, the taker's own bar and the brace come after the ribbons' ends.
-        let inlet = driver.find("fir 206").0 - 5;
+        // The label, a space, the taker's own bar and its funnel come after the ribbons' ends.
+        let inlet = driver.find("fir 206").0 - 8;
         let arrivals: Vec<_> = (0..size.1).map(|y| cells[(inlet, y)].fg).collect();
         for giver in ["alder 260", "birch 246", "cedar 216", "dogwood 215", "elm 263"] {
             assert!(arrivals.contains(&cells[driver.find(giver)].fg), "{giver} at {size:?}");

@@ -9,7 +9,7 @@ use ratatui::{
 
 use crate::{
     analysis::{Flow, Measurement, Presence, RowIndex},
-    drawing::{Drawing, Ink, Path, Pen, Spot},
+    drawing::{Drawing, Ink, Path, Spot},
     view::{
         painter::{Painter, Palette},
         text,
@@ -21,6 +21,9 @@ use crate::{
 const MOST_RIBBONS: usize = 30;
 /// The part of the height that the nodes fill; the rest keeps them apart.
 const FILLED: f64 = 0.85;
+
+/// The columns in which lanes narrow to their taker.
+const FUNNEL: f64 = 4.0;
 
 /// A node, or `None` for new copies and unplaced keys.
 type End = Option<RowIndex>;
@@ -257,13 +260,10 @@ impl Side<'_> {
             let bottom = snapped(foot - (slot - length) / 2.0);
             let top = bottom - length;
             if slot > length {
-                // A brace gathers the lanes.
-                let x = outer + inwards * 1.25;
-                drawing.line(
-                    Path::through([Spot::new(x, foot - slot + 0.25), Spot::new(x, foot - 0.25)]),
-                    Pen::THIN,
-                    ink,
-                );
+                // A funnel gathers the lanes, which are together taller than the node.
+                let [near, far] = [1.0, 1.0 + FUNNEL].map(|x| outer + inwards * x);
+                let corners = [(near, top), (far, foot - slot), (far, foot), (near, bottom)];
+                drawing.fill(Path::through(corners.map(|(x, y)| Spot::new(x, y))), Ink { is_light: true, ..ink });
             }
             drawing.fill(
                 Path::rectangle(Spot::new(outer, top.min(bottom - 0.25)), Spot::new(outer + inwards, bottom)),
@@ -280,6 +280,7 @@ impl Side<'_> {
             tops.insert(end, foot - slot);
             y += slot + gap;
         }
-        (outer + inwards * if palette.is_fine { 1.3 } else { 1.4 }, tops)
+        let has_funnel = self.loads.iter().any(|(&end, &copies)| self.slot(end, scale) > copies as f64 * scale);
+        (outer + inwards * (1.3 + if has_funnel { FUNNEL } else { 0.0 }), tops)
     }
 }

@@ -23,26 +23,27 @@ pub fn draw(outcome: &Outcome, lines: Vec<Line<'static>>, painter: &mut Painter,
         drawing.write_centred(Spot::new(outer.centre.x, first_row + 2.0 * f64::from(row)), line);
     }
     let are_few = outcome.sample.len() <= MOST_NAMED_KEYS;
-    let is_coarse = outer.radius < 8.0 && !palette.is_fine;
+
     let edges = match () {
         () if are_few => vec![-depth / 2.0],
         // In a small ring of cells, an inner one would run into the words.
-        () if is_coarse => vec![0.0],
+        () if outer.radius < 8.0 && !palette.is_fine => vec![-depth / 2.0],
         () => vec![0.0, -depth],
     };
     for edge in edges {
         drawing.line(outer.grown(edge).arc(0.0, 1.0), Pen::THIN, palette.theme.faint());
     }
-    // More would fill an arc that moved, and scattered keys would then seem to be more than as many together.
-    let most = outer.length() * depth * if is_coarse { 2.0 } else { 4.5 };
+    if !are_few && !palette.is_fine {
+        draw_by_cell(outcome, palette, outer.grown(-depth / 2.0), depth, &mut drawing);
+        return painter.show(drawing);
+    }
+    let most = outer.length() * depth * 6.0;
     let mut keys: Vec<_> =
         outcome.sample.iter().step_by(outcome.sample.len().div_ceil(most.max(20.0) as usize).max(1)).collect();
     keys.sort_by_key(|key| key.first_move.is_some());
     for key in keys {
         let lit = lit_ink(key, measurement, palette);
-        // Among cells, grey specks would hide the bright ones.
-        let Some(ink) = lit.or((palette.is_fine || are_few).then(|| palette.grey())) else { continue };
-        let (is_lit, ink) = (lit.is_some(), Ink { style: ink.style.bold(), ..ink });
+        let (is_lit, ink) = (lit.is_some(), lit.unwrap_or(palette.grey()));
         let turn = measurement.layout.space().turn(key.position);
         if are_few {
             drawing.dot(outer.grown(-depth / 2.0).at(turn), if is_lit { Mark::Disc } else { Mark::Bead }, ink);
@@ -63,5 +64,35 @@ fn lit_ink(key: &SampledKey, measurement: &Measurement, palette: Palette) -> Opt
         _ if key.is_lost => Some(palette.theme.alarm().into()),
         Some((_, taker)) => Some(palette.ink(measurement, taker, true)),
         None => measurement.movement.is_none().then(|| palette.ink(measurement, key.owner, true)),
+    }
+}
+
+/// Each cell of the ring stands for an equal part of the keys, and has a dot if those moved. So the dots are as large a
+/// part of the cells as moved of the keys, and each colour has its true part of them, which a sample would leave to chance.
+fn draw_by_cell(outcome: &Outcome, palette: Palette, middle: Circle, depth: f64, drawing: &mut Drawing) {
+    let (measurement, space) = (&outcome.measurement, outcome.measurement.layout.space());
+    let cells = drawing.area.positions().filter(|&cell| drawing.is_free(cell)).map(Spot::middle_of);
+    let mut cells: Vec<Spot> = cells.filter(|&at| middle.height_of(at).abs() <= depth / 2.0).collect();
+    cells.sort_by(|a, b| middle.turn_of(*a).total_cmp(&middle.turn_of(*b)));
+    let lit =
+        outcome.sample.iter().filter_map(|key| Some((space.turn(key.position), lit_ink(key, measurement, palette)?)));
+    let mut lit: Vec<(f64, Ink)> = lit.collect();
+    lit.sort_by(|a, b| a.0.total_cmp(&b.0));
+
+    // For each colour, the keys that have been passed and have no dot yet.
+    let mut owed: Vec<(Ink, f64)> = Vec::new();
+    let (keys_a_dot, mut keys) = (outcome.sample.len() as f64 / cells.len() as f64, lit.into_iter().peekable());
+    for (place, &at) in cells.iter().enumerate() {
+        while let Some((_, ink)) = keys.next_if(|(turn, _)| *turn <= (place + 1) as f64 / cells.len() as f64) {
+            match owed.iter_mut().find(|(known, _)| *known == ink) {
+                Some((_, count)) => *count += 1.0,
+                None => owed.push((ink, 1.0)),
+            }
+        }
+        let is_due = owed.iter().map(|(_, count)| count).sum::<f64>() >= keys_a_dot / 2.0;
+        if let Some((ink, count)) = owed.iter_mut().max_by(|a, b| a.1.total_cmp(&b.1)).filter(|_| is_due) {
+            drawing.dot(at, Mark::Disc, *ink);
+            *count -= keys_a_dot;
+        }
     }
 }

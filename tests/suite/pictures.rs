@@ -280,7 +280,7 @@ fn in_cells_every_ribbon_reaches_the_taker_in_its_givers_colour() {
     for size in [(80, 24), (120, 36), (200, 55)] {
         let mut driver = Driver::open("start", size);
         driver.window.theme = Theme::new(Background::Unknown, TermProfile::TrueColor, false);
-        driver.press("4a\t\t");
+        driver.press("4a⇥⇥");
         let cells = driver.window.draw(&driver.explorer).cells;
         // The label, a space, the taker's own bar and its funnel come after the ribbons' ends.
         let inlet = driver.find("fir 206").0 - 8;

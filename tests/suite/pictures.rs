@@ -88,7 +88,7 @@ fn each_method_has_a_picture_of_its_own() {
     for (options, words) in [
         ("start --strategy modulo --do add", "Of every 30 positions, 5 kept their node."),
         ("--strategy modulo --nodes 20 --do add", "Of every 420 positions, 20 kept their node."),
-        ("start --strategy maglev", "its hash mod 65,537"),
+        ("start --strategy maglev", "; mod 65,537"),
         ("start --strategy rendezvous --do add", " won"),
         ("start --strategy jump --do add", "this hop used to leave"),
         ("start --strategy multi-probe", "closest behind a node wins"),

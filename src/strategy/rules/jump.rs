@@ -23,41 +23,56 @@ pub const SPEC: Spec = Spec {
 
 struct Jump(u64);
 
+/// From here up, floats are whole numbers.
+const WHOLE: f64 = (1_u64 << 52) as f64;
+/// So many keys jump in step. More would wait longer for the slowest.
+const LANES: usize = 8;
+
 /// The generator's next state, and the bucket that it jumps to from `bucket`.
+///
+/// It gets to and from whole numbers by way of [`WHOLE`], and with no cast, so that several keys can jump in one instruction.
 #[inline]
-fn jump(state: u64, bucket: EntryIndex) -> (u64, f64) {
+fn jump(state: u64, bucket: f64) -> (u64, f64) {
     let state = state.wrapping_mul(2_862_933_555_777_941_757).wrapping_add(1);
-    (state, f64::from(bucket + 1) * (f64::from(1u32 << 31) / f64::from((state >> 33) as u32 + 1)))
+    let divisor = f64::from_bits(WHOLE.to_bits() + (state >> 33) + 1) - WHOLE;
+    let landing = (bucket + 1.0) * (f64::from(1_u32 << 31) / divisor);
+    let nearest = (landing + WHOLE) - WHOLE;
+    (state, nearest - if nearest > landing { 1.0 } else { 0.0 })
 }
 
 impl Rule for Jump {
     fn find(&self, position: Position, observer: Observer) -> EntryIndex {
-        let buckets = std::iter::successors(Some((position.0, 0)), |&(state, bucket)| {
+        let buckets = std::iter::successors(Some((position.0, 0.0)), |&(state, bucket)| {
             let (state, next) = jump(state, bucket);
-            (next < self.0 as f64).then_some((state, next as EntryIndex))
+            (next < self.0 as f64).then_some((state, next))
         });
         if let Some(trace) = observer {
-            let path: Vec<_> = buckets.clone().map(|(_, bucket)| bucket).collect();
+            let path: Vec<_> = buckets.clone().map(|(_, bucket)| bucket as EntryIndex).collect();
             trace.note(path.len() as u64, LookupStep::Jump { path, nodes: self.0 });
         }
-        buckets.last().map_or(0, |(_, bucket)| bucket)
+        buckets.last().map_or(0, |(_, bucket)| bucket as EntryIndex)
     }
 
-    /// All keys jump once, then those still inside jump again. No branch depends on a key, so divisions overlap.
     fn find_all(&self, positions: &[Position], entries: &mut [EntryIndex]) {
-        let mut jumping: Vec<(u64, u32, EntryIndex)> =
-            positions.iter().zip(0..).map(|(p, key)| (p.0, key, 0)).collect();
         let count = self.0 as f64;
-        while !jumping.is_empty() {
-            let mut inside = 0;
-            for place in 0..jumping.len() {
-                let (state, key, bucket) = jumping[place];
-                entries[key as usize] = bucket;
-                let (state, next) = jump(state, bucket);
-                jumping[inside] = (state, key, next as EntryIndex);
-                inside += usize::from(next < count);
+        let ((groups, rest), (found, found_rest)) = (positions.as_chunks::<LANES>(), entries.as_chunks_mut::<LANES>());
+        for (positions, entries) in groups.iter().zip(found) {
+            let (mut states, mut buckets, mut last) =
+                (positions.map(|position| position.0), [0.0; LANES], [0.0; LANES]);
+            let mut is_jumping = true;
+            while std::mem::take(&mut is_jumping) {
+                for lane in 0..LANES {
+                    let (state, next) = jump(states[lane], buckets[lane]);
+                    // A key that has left the list waits at its end, from where no jump leads back.
+                    (states[lane], buckets[lane]) = (state, if next < count { next } else { count });
+                    last[lane] = if next < count { next } else { last[lane] };
+                    is_jumping |= next < count;
+                }
             }
-            jumping.truncate(inside);
+            *entries = last.map(|bucket| bucket as EntryIndex);
+        }
+        for (entry, &position) in found_rest.iter_mut().zip(rest) {
+            *entry = self.find(position, None);
         }
     }
 

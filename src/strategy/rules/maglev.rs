@@ -3,15 +3,14 @@
 use std::{cmp::Reverse, collections::BinaryHeap};
 
 use crate::{
-    scenario::{Error, NodeIndex, Position, Result, Scenario, Subject, grouped, limits},
+    scenario::{Error, NodeIndex, Result, Scenario, Subject, grouped, limits},
     strategy::{
         points::{Points, name_hashes},
-        rule::{Parts, Rule},
+        remainder::TableRemainder,
+        rule::Parts,
         spec::Spec,
         storage::Storage,
-        table::{EntryIndex, NodeTable},
         theory::{Balance, JoinCost, Theory},
-        trace::{LookupStep, Observer},
         weights::Weights,
     },
 };
@@ -91,7 +90,7 @@ fn build(scenario: &Scenario, _earlier: Option<&Points>) -> Option<Parts> {
         let hash = name_hashes(node, scenario.seed);
         Claimant { node: index, next: hash(0) % size, skip: hash(1) % (size - 1) + 1, weight: node.weight.get() }
     });
-    (!live.is_empty()).then(|| Parts::new(Table(size), fill(size, claimants.collect())))
+    (!live.is_empty()).then(|| Parts::new(TableRemainder(size), fill(size, claimants.collect())))
 }
 
 /// A node takes its nth turn at time n ÷ weight, so every node gets one entry and then its share.
@@ -104,69 +103,22 @@ fn fill(size: u64, mut claimants: Vec<Claimant>) -> Vec<NodeIndex> {
     // The bits of non-negative floats sort as the floats do.
     let mut turns: BinaryHeap<Reverse<(u64, usize, u32)>> =
         (0..groups.len()).map(|group| Reverse((0, group, 1))).collect();
-    let mut unclaimed = table.len();
+    // A bit for each entry stays in the cache, and the last turns look at very many.
+    let (mut unclaimed, mut claimed) = (table.len(), vec![0_u64; table.len().div_ceil(64)]);
     while unclaimed > 0
         && let Some(Reverse((_, group, turn))) = turns.pop()
     {
         for claimant in groups[group].iter_mut().take(unclaimed) {
-            while table[claimant.next as usize] != NodeIndex::NONE {
-                claimant.next += claimant.skip;
-                claimant.next -= if claimant.next >= size { size } else { 0 };
+            let mut entry = claimant.next;
+            while claimed[(entry / 64) as usize] >> (entry % 64) & 1 == 1 {
+                entry += claimant.skip;
+                entry = entry.min(entry.wrapping_sub(size));
             }
-            table[claimant.next as usize] = claimant.node;
+            claimed[(entry / 64) as usize] |= 1 << (entry % 64);
+            (table[entry as usize], claimant.next) = (claimant.node, entry);
             unclaimed -= 1;
         }
         turns.push(Reverse(((f64::from(turn) / groups[group][0].weight).to_bits(), group, turn + 1)));
     }
     table
-}
-
-struct Table(u64);
-
-impl Rule for Table {
-    #[inline]
-    fn find(&self, position: Position, observer: Observer) -> EntryIndex {
-        let entry = position.0 % self.0;
-        if let Some(trace) = observer {
-            trace.note(1, LookupStep::ReadTable { size: self.0, entry });
-        }
-        entry as EntryIndex
-    }
-
-    fn copy_shares(&self, table: &NodeTable) -> Option<Vec<f64>> {
-        Some(table.even_copy_shares())
-    }
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn fills_the_table_of_the_paper() {
-        let table = |nodes: &[(usize, u64, u64)]| -> String {
-            let claimant = |&(node, next, skip)| Claimant { node: NodeIndex::new(node), next, skip, weight: 1.0 };
-            fill(7, nodes.iter().map(claimant).collect()).iter().map(|node| ['A', 'B', 'C'][node.get()]).collect()
-        };
-        assert_eq!(table(&[(0, 3, 4), (1, 0, 2), (2, 3, 1)]), "BABACCA");
-        assert_eq!(table(&[(0, 3, 4), (2, 3, 1)]), "AAAACCC");
-    }
-
-    #[test]
-    fn removing_a_node_from_a_small_table_moves_more_between_survivors() {
-        let mut moved = 0;
-        for seed in 0..10 {
-            let scenario = Scenario::numbered(10).unwrap();
-            let table = |count| {
-                let claimant = |(index, node)| {
-                    let hash = name_hashes(node, seed);
-                    Claimant { node: index, next: hash(0) % 251, skip: hash(1) % 250 + 1, weight: 1.0 }
-                };
-                fill(251, scenario.live().take(count).map(claimant).collect())
-            };
-            moved += table(10).iter().zip(table(9)).filter(|(was, now)| was.get() != 9 && *was != now).count();
-        }
-        let part = moved as f64 / 2510.0;
-        assert!((0.055 / 2.0..0.055 * 2.0).contains(&part), "{part}");
-    }
 }

@@ -115,12 +115,13 @@ impl Measurement {
         let scenario = self.scenario();
         let is_random = |node: &Node| node.is_live() && !hooks::is_pinned(node);
         let has_random_arcs = strategy::of(scenario.strategy).theory.balance == Some(Balance::RandomArcs);
-        if !has_random_arcs || !scenario.nodes.iter().all(is_random) {
+        if !has_random_arcs {
             return None;
         }
         let (peak, typical) = (self.endless_peak()?, theory::peak(scenario)?);
         // How far it is above a fair share, as a multiple of how far is typical.
         let is_usual = (0.4..=1.75).contains(&((peak - 1.0) / (typical - 1.0)));
-        (!is_usual && (peak - typical).abs() >= 2.0 * NOTICEABLE).then_some(typical)
+        (!is_usual && (peak - typical).abs() >= 2.0 * NOTICEABLE && scenario.nodes.iter().all(is_random))
+            .then_some(typical)
     }
 }

@@ -1,6 +1,6 @@
 //! How two scenarios differ.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::{
     scenario::{Decimal, Limit, Name, Node, Scenario, Strategy},
@@ -75,10 +75,10 @@ impl Difference {
 }
 
 fn node_changes(before: &Scenario, after: &Scenario) -> Vec<(NodeChange, Name)> {
-    let mut unmatched: FxHashMap<&Name, &Node> = before.nodes.iter().map(|node| (&node.name, node)).collect();
+    let mut unmatched: Vec<Option<&Node>> = before.nodes.iter().map(Some).collect();
     let mut changes = Vec::new();
-    for now in after.nodes.iter() {
-        match unmatched.remove(&now.name) {
+    for (now, was) in after.nodes.iter().zip(after.nodes.places_in(&before.nodes)) {
+        match was.and_then(|was| unmatched[was.get()].take()) {
             // The two scenarios share this node.
             Some(was) if std::ptr::eq(was, now) => {}
             Some(was) => changes.extend(changes_to_one(was, now).map(|change| (change, now.name.clone()))),
@@ -91,11 +91,10 @@ fn node_changes(before: &Scenario, after: &Scenario) -> Vec<(NodeChange, Name)> 
         }
     }
     // The replicas of a node that was removed go with it, and that is no news.
-    let is_news = |node: &&Node| {
-        unmatched.contains_key(&node.name)
-            && hooks::master_of(node).is_none_or(|master| !unmatched.contains_key(master))
-    };
-    changes.extend(before.nodes.iter().filter(is_news).map(|node| (NodeChange::Removed, node.name.clone())));
+    let gone: FxHashSet<&Name> = unmatched.iter().flatten().map(|node| &node.name).collect();
+    let is_news = |node: &&Node| hooks::master_of(node).is_none_or(|master| !gone.contains(master));
+    changes
+        .extend(unmatched.into_iter().flatten().filter(is_news).map(|node| (NodeChange::Removed, node.name.clone())));
     changes.sort_by_key(|(change, _)| *change);
     changes
 }

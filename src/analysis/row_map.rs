@@ -1,10 +1,12 @@
 //! Matching the nodes of two scenarios by name, and with that a key's holders before and after.
 
+use std::cell::LazyCell;
+
 use rustc_hash::FxHashMap;
 
 use super::change::Change;
 use crate::{
-    scenario::{Name, NodeIndex},
+    scenario::{Name, Node, NodeIndex},
     strategy::hooks,
 };
 
@@ -26,15 +28,15 @@ pub(super) struct RowMap {
 impl RowMap {
     pub fn new(change: &Change, copies_after: usize) -> Self {
         let Change { before, after, .. } = change;
-        let mut rows: FxHashMap<&Name, NodeIndex> = after.indexed().map(|(index, node)| (&node.name, index)).collect();
         let mut names: Vec<Name> = after.nodes.iter().map(|node| node.name.clone()).collect();
-        let mut rows_before = Vec::with_capacity(before.nodes.len());
-        for node in before.nodes.iter() {
-            rows_before.push(*rows.entry(&node.name).or_insert_with(|| {
+        let row_of = |(node, place): (&Node, Option<NodeIndex>)| {
+            place.unwrap_or_else(|| {
                 names.push(node.name.clone());
                 NodeIndex::new(names.len() - 1)
-            }));
-        }
+            })
+        };
+        let rows_before = before.nodes.iter().zip(before.nodes.places_in(&after.nodes)).map(row_of).collect();
+        let rows = LazyCell::new(|| names.iter().zip((0..).map(NodeIndex::new)).collect::<FxHashMap<_, _>>());
         let row_pair = |(successor, first)| Some((*rows.get(successor)?, *rows.get(first)?));
         let predecessors = before
             .nodes
@@ -42,6 +44,7 @@ impl RowMap {
             .filter_map(|node| Some((&node.name, hooks::master_of(node)?)))
             .filter_map(row_pair)
             .collect();
+        drop(rows);
         let down: Vec<bool> = after.nodes.iter().map(|node| node.down).collect();
         let down = if down.contains(&true) { down } else { Vec::new() };
         Self { names, rows_before, predecessors, down, copies_after }

@@ -5,7 +5,9 @@ use std::{
     sync::Arc,
 };
 
-use super::{Node, SharedList};
+use rustc_hash::FxHashMap;
+
+use super::{Node, SharedList, name::Name, node::NodeIndex};
 
 /// Nodes in list order. A clone shares them, and changing a node copies that node alone,
 /// so the scenarios of a history share every node that the edits left alone.
@@ -31,8 +33,23 @@ impl Nodes {
     }
 
     /// Each node, in order.
-    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Node> + ExactSizeIterator + Clone {
+    pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Node> + Clone {
         self.0.iter().map(Arc::as_ref)
+    }
+
+    /// Where each of these nodes is in `other`, by name.
+    pub(crate) fn places_in(&self, other: &Self) -> Vec<Option<NodeIndex>> {
+        // An edit leaves the nodes before and after it shared, and those need no looking up.
+        let is_shared = |(own, other): &(&Node, &Node)| std::ptr::eq(*own, *other);
+        let (own, others): (Vec<&Node>, Vec<&Node>) = (self.iter().collect(), other.iter().collect());
+        let start = own.iter().copied().zip(others.iter().copied()).take_while(is_shared).count();
+        let end =
+            own[start..].iter().copied().rev().zip(others[start..].iter().copied().rev()).take_while(is_shared).count();
+        let between: FxHashMap<&Name, usize> =
+            (start..others.len() - end).map(|place| (&others[place].name, place)).collect();
+        let looked_up = own[start..own.len() - end].iter().map(|node| between.get(&node.name).copied());
+        let places = (0..start).map(Some).chain(looked_up).chain((others.len() - end..others.len()).map(Some));
+        places.map(|place| place.map(NodeIndex::new)).collect()
     }
 
     /// Adds `node` at the end.

@@ -44,7 +44,9 @@ pub fn elect(scenario: &mut Scenario) {
         return;
     }
     let mut heirs = FxHashMap::default();
-    for (index, replica) in scenario.nodes.iter().enumerate().rev().filter(|(_, node)| can_take_over(node)) {
+    for (index, replica) in
+        scenario.nodes.iter().enumerate().collect::<Vec<_>>().into_iter().rev().filter(|(_, node)| can_take_over(node))
+    {
         heirs.extend(master_of(replica).map(|master| (master.clone(), index)));
     }
     for master in 0..scenario.nodes.len() {

@@ -12,7 +12,7 @@ use super::{
     tally::Flow,
 };
 use crate::{
-    scenario::{Name, Strategy},
+    scenario::{Name, NodeIndex, Strategy},
     strategy::{self, Weights, table_setting},
 };
 
@@ -265,5 +265,5 @@ impl Exchange {
 fn points_that_end_arcs(node: RowIndex, measurement: &Measurement) -> u64 {
     let layout = &measurement.layout;
     let points = layout.points().filter(|_| layout.ring_shares().is_some() && !measurement.has_copies());
-    points.map_or(0, |points| points.iter().filter(|point| RowIndex::of(point.node) == node).count() as u64)
+    points.map_or(0, |points| points.of(NodeIndex::new(node.get())).count() as u64)
 }

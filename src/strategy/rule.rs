@@ -63,7 +63,7 @@ impl Parts {
     /// A key belongs to the first of `points` at or after it.
     pub fn clockwise(points: Points) -> Self {
         // With room for the row that a table adds.
-        let mut table = Vec::with_capacity(points.count() + 1);
+        let mut table = Vec::with_capacity(points.nodes.capacity());
         table.extend_from_slice(&points.nodes);
         Self::new(points, table)
     }

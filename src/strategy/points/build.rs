@@ -2,7 +2,6 @@
 
 use std::{cmp::Ordering, hash::Hash, ops::Range};
 
-use rayon::prelude::*;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
@@ -62,6 +61,8 @@ impl Columns {
     ) -> Self {
         // One more for the sentinel that a search adds.
         let room = fresh.len() + kept.map_or(0, |kept| kept.points.count()) + 1;
+        // Rounded up, so that the next layout, which is a little larger, fits in the memory that an earlier one has freed.
+        let room = room.next_multiple_of(room.next_power_of_two().div_ceil(16));
         let mut all = Self {
             positions: Vec::with_capacity(room),
             nodes: Vec::with_capacity(room),
@@ -70,13 +71,13 @@ impl Columns {
         let mut copied = 0;
         for point in fresh {
             if let Some(kept) = kept {
-                let comes_first = |&(&position, node): &(&Position, &NodeIndex)| {
-                    let node = kept.indices[node.get()];
-                    position < point.position
-                        || (position == point.position && (node == NodeIndex::NONE || order(node, point.node).is_lt()))
+                let (positions, nodes) = (kept.points.search.positions(), &kept.points.nodes);
+                let tied = copied + count_before(&positions[copied..], point.position);
+                let wins_tie = |&index: &usize| {
+                    let node = kept.indices[nodes[index].get()];
+                    positions[index] == point.position && (node == NodeIndex::NONE || order(node, point.node).is_lt())
                 };
-                let earlier = kept.points.search.positions()[copied..].iter().zip(&kept.points.nodes[copied..]);
-                let end = copied + earlier.take_while(comes_first).count();
+                let end = tied + (tied..positions.len()).take_while(wins_tie).count();
                 all.copy(kept, std::mem::replace(&mut copied, end)..end);
             }
             all.push(point);
@@ -94,19 +95,43 @@ impl Columns {
         self.ordinals.push(point.ordinal);
     }
 
+    /// The points of `range` whose nodes keep them.
     fn copy(&mut self, kept: &Kept, range: Range<usize>) {
         let Kept { points, indices, are_all_in_place } = kept;
-        if *are_all_in_place {
-            self.positions.extend_from_slice(&points.search.positions()[range.clone()]);
-            self.nodes.extend_from_slice(&points.nodes[range.clone()]);
-            return self.ordinals.extend_from_slice(&points.ordinals[range]);
-        }
-        for point in range.map(|index| points.get(index)) {
-            if let Some(node) = indices[point.node.get()].placed() {
-                self.push(Point { node, ..point });
-            }
+        let mut start = range.start;
+        while start < range.end {
+            let nodes = &points.nodes[start..range.end];
+            let run = if *are_all_in_place {
+                self.nodes.extend_from_slice(nodes);
+                nodes.len()
+            } else {
+                let run = nodes.iter().take_while(|node| indices[node.get()] != NodeIndex::NONE).count();
+                self.nodes.extend(nodes[..run].iter().map(|node| indices[node.get()]));
+                run
+            };
+            self.positions.extend_from_slice(&points.search.positions()[start..start + run]);
+            self.ordinals.extend_from_slice(&points.ordinals[start..start + run]);
+            start += run + 1;
         }
     }
+}
+
+/// How many of the sorted `positions` are below `bound`. It is quickest when few are.
+fn count_before(positions: &[Position], bound: Position) -> usize {
+    let mut reach = 8;
+    while positions.get(reach).is_some_and(|&position| position < bound) {
+        reach *= 4;
+    }
+    positions[..reach.min(positions.len())].partition_point(|&position| position < bound)
+}
+
+/// On both cores if there are many. The standard sort takes half the work of rayon's.
+fn sort(packed: &mut [u128]) {
+    if packed.len() < 50_000 {
+        return packed.sort_unstable();
+    }
+    let (lower, _, upper) = packed.select_nth_unstable(packed.len() / 2);
+    rayon::join(|| lower.sort_unstable(), || upper.sort_unstable());
 }
 
 /// At 128 bits, two recipes that differ never meet.
@@ -159,11 +184,7 @@ impl Points {
                 packed.extend(positions.enumerate().map(pack));
             }
         }
-        if packed.len() > 50_000 {
-            packed.par_sort_unstable();
-        } else {
-            packed.sort_unstable();
-        }
+        sort(&mut packed);
         let unpack = |&point: &u128| Point {
             position: Position((point >> 64) as u64),
             node: by_rank[(point >> 32) as u32 as usize],

@@ -37,6 +37,20 @@ impl Points {
         (0..self.count()).map(|index| self.get(index))
     }
 
+    /// The positions of one node's points.
+    pub fn of(&self, node: NodeIndex) -> impl Iterator<Item = Position> {
+        // Most blocks have none of them, which a test of a whole block finds far sooner.
+        let blocks = self
+            .nodes
+            .chunks(64)
+            .zip(self.search.positions().chunks(64))
+            .filter(move |(nodes, _)| nodes.iter().fold(false, |has, &own| has | (own == node)));
+        blocks
+            .flat_map(|(nodes, positions)| nodes.iter().zip(positions))
+            .filter(move |(own, _)| **own == node)
+            .map(|(_, &position)| position)
+    }
+
     /// The indices of the points from `from` clockwise through `to`. Those past the end wrap: take them mod `count`.
     pub fn between(&self, from: Position, to: Position) -> Range<usize> {
         let positions = self.search.positions();

@@ -44,10 +44,10 @@ pub fn elect(scenario: &mut Scenario) {
         return;
     }
     let mut heirs = FxHashMap::default();
-    for (index, replica) in
-        scenario.nodes.iter().enumerate().collect::<Vec<_>>().into_iter().rev().filter(|(_, node)| can_take_over(node))
-    {
-        heirs.extend(master_of(replica).map(|master| (master.clone(), index)));
+    for (index, replica) in scenario.nodes.iter().enumerate().filter(|(_, node)| can_take_over(node)) {
+        if let Some(master) = master_of(replica) {
+            heirs.entry(master.clone()).or_insert(index);
+        }
     }
     for master in 0..scenario.nodes.len() {
         let node = &scenario.nodes[master];

@@ -7,7 +7,7 @@ use crate::{
     analysis::RowIndex,
     drawing::{Drawing, Ink, Mark, Pen, Stretch},
     explorer::screen_map::Target,
-    strategy::Points,
+    scenario::NodeIndex,
     view::{painter::Targets, theme::BOLD},
 };
 
@@ -52,12 +52,10 @@ impl Ring<'_> {
         let points = measurement.layout.points().filter(|points| {
             !self.has_nodes_on_band && 20 * lit < sectors.len() && points.count() <= MOST_POINTS_SEARCHED
         });
-        for point in points
-            .into_iter()
-            .flat_map(Points::iter)
-            .filter(|point| Some(RowIndex::of(point.node)) == self.subject.selected)
+        for position in
+            points.zip(self.subject.selected).into_iter().flat_map(|(points, row)| points.of(NodeIndex::new(row.get())))
         {
-            let at = self.circle.grown(self.thickness / 2.0 + 1.2).at(self.subject.turn(point.position));
+            let at = self.circle.grown(self.thickness / 2.0 + 1.2).at(self.subject.turn(position));
             drawing.dot(at, Mark::Speck, self.subject.ink(self.subject.selected, true));
         }
         let steps = self.circle.length() as usize;

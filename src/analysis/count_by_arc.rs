@@ -27,15 +27,30 @@ impl<'a> PlacementPair<'a> {
             Some(self.row_map.row(node))
                 .filter(|&row| self.fates.of(0, &[node]) == Fate::default() && !self.row_map.are_all_down(&[row]))
         };
-        let unharmed: Vec<Option<NodeIndex>> = (0..known.len()).map(NodeIndex::new).map(row_if_unharmed).collect();
-        let is_unchanged = |was: &[NodeIndex], now: &[NodeIndex]| {
-            was.iter().zip(now).all(|(was, &now)| unharmed.get(was.get()) == Some(&Some(now)))
+        // No node has the index `harmed`, so an arc with such a holder, or with none, never counts as unchanged.
+        let harmed = NodeIndex::new(NodeIndex::NONE.get() - 1);
+        let rows = (0..known.len()).map(NodeIndex::new).map(|node| row_if_unharmed(node).unwrap_or(harmed));
+        let (unharmed, copies): (Vec<NodeIndex>, _) = (rows.chain([harmed]).collect(), after.copies());
+        let (were, are) = (before.all_holders(), after.all_holders());
+        // With no early way out, the loops need no branch for each entry.
+        let are_alike = |i: usize, j: usize, count: usize| {
+            let Some((old, new)) = old.get(i..i + count).zip(new.get(j..j + count)) else { return false };
+            let holders = were[i * copies..][..count * copies].iter().zip(&are[j * copies..]);
+            old.iter().zip(new).fold(0, |bits, (old, new)| bits | (old.0 ^ new.0)) == 0
+                && holders
+                    .fold(0, |bits, (was, now)| bits | (unharmed[was.get().min(unharmed.len() - 1)].get() ^ now.get()))
+                    == 0
         };
         let (mut tally, last) = (Tally::new(self.row_map), sorted.hash.space().last());
         let (mut i, mut j, mut start, mut counted) = (0, 0, None, 0);
         while start != Some(last) {
-            let pairs = old[i..].iter().zip(&new[j..]).zip(before.holders_from(i).zip(after.holders_from(j)));
-            let alike = pairs.take_while(|&((old, new), (was, now))| old == new && is_unchanged(was, now)).count();
+            let mut alike = 0;
+            // One alone comes first, as where most arcs have changed, a whole block would be looked at for each.
+            for stride in [64, 1].into_iter().filter(|_| are_alike(i, j, 1)) {
+                while are_alike(i + alike, j + alike, stride) {
+                    alike += stride;
+                }
+            }
             (i, j) = (i + alike, j + alike);
             let end = if alike > 0 {
                 old[i - 1]

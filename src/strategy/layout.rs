@@ -168,9 +168,9 @@ impl Layout {
         self.table.holders(entry as EntryIndex)
     }
 
-    /// The nodes of each entry from `first` on.
-    pub(crate) fn holders_from(&self, first: usize) -> impl Iterator<Item = &[NodeIndex]> {
-        (first..self.table.len()).map(|entry| self.holders_at(entry))
+    /// The nodes of every entry, [`Self::copies`] for each.
+    pub(crate) fn all_holders(&self) -> &[NodeIndex] {
+        self.table.all_holders()
     }
 
     /// The arcs, in order of their ends.
@@ -204,8 +204,8 @@ impl Layout {
 
     fn summary(&self) -> &ArcSummary {
         self.summary.get_or_init(|| {
-            if let Some(arcs) = self.arcs() {
-                return self.summarise(arcs);
+            if let Some(summary) = self.summarise_arcs() {
+                return summary;
             }
             // The formulas take positions as endless, which those of a small ring are not.
             let is_vast = self.space.size() >= Space::BITS_32.size();
@@ -218,30 +218,53 @@ impl Layout {
         self.points().map_or_else(|| vec![None; self.node_count], |points| points.firsts.clone())
     }
 
-    fn summarise<'a>(&self, arcs: impl Iterator<Item = RingArc<'a>>) -> ArcSummary {
-        let [mut owned, mut copied, mut longest] = [(); 3].map(|()| vec![0_u128; self.node_count]);
-        let mut homes = self.first_points();
-        let needs_homes = self.points().is_none();
-        arcs.for_each(|arc| {
-            let Some((first, others)) = arc.holders.split_first() else { return };
-            let length = arc.length(self.space);
-            owned[first.get()] += length;
-            for holder in others {
-                copied[holder.get()] += length;
+    fn summarise_arcs(&self) -> Option<ArcSummary> {
+        let (ends, holders): (Cow<[Position]>, Cow<[NodeIndex]>) = if let Some(ends) = self.ends_of_entries() {
+            (ends.into(), self.table.all_holders().into())
+        } else {
+            let ends = self.rule.arc_ends()?;
+            let (mut entries, mut holders) = (vec![0; ends.len()], Vec::with_capacity(ends.len() * self.copies()));
+            self.rule.find_all(&ends, &mut entries);
+            holders.extend(entries.into_iter().flat_map(|entry| self.table.holders(entry)));
+            (ends.into(), holders.into())
+        };
+        // The first arc is what the others leave, as it alone can be the whole ring, whose length needs 65 bits.
+        let first_length = self.space.size() - u128::from(ends.last()?.0 - ends[0].0);
+        let lengths_of_copy = |copy: usize| {
+            // The last is for arcs that have no node.
+            let (mut lengths, nobody) = (vec![0_u64; self.node_count + 1], self.node_count);
+            for ([from, to], holders) in ends.array_windows().zip(holders.chunks_exact(self.copies()).skip(1)) {
+                lengths[holders[copy].get().min(nobody)] += to.0 - from.0;
             }
-            if needs_homes && length > longest[first.get()] {
-                longest[first.get()] = length;
-                homes[first.get()] = Some(self.space.offset(arc.from, length.div_ceil(2) as i128));
-            }
-        });
-        let held: Vec<u128> = owned.iter().zip(copied).map(|(owned, copied)| owned + copied).collect();
+            let mut lengths: Vec<u128> = lengths.into_iter().map(u128::from).collect();
+            lengths[holders[copy].get().min(nobody)] += first_length;
+            lengths.truncate(nobody);
+            lengths
+        };
+        let owned = lengths_of_copy(0);
+        let add = |sums: Vec<u128>, lengths: Vec<u128>| {
+            sums.into_iter().zip(lengths).map(|(sum, length)| sum + length).collect()
+        };
+        let held: Vec<u128> = (1..self.copies()).map(lengths_of_copy).fold(owned.clone(), add);
         let parts_of =
             |whole: u128, lengths: &[u128]| lengths.iter().map(|&length| length as f64 / whole.max(1) as f64).collect();
-        ArcSummary {
+        Some(ArcSummary {
             shares: Some(parts_of(self.space.size(), &owned)),
             copy_shares: Some(parts_of(held.iter().sum(), &held)),
-            homes,
+            homes: if self.points().is_some() { self.first_points() } else { self.middles_of_longest_arcs()? },
+        })
+    }
+
+    fn middles_of_longest_arcs(&self) -> Option<Vec<Option<Position>>> {
+        let (mut middles, mut longest) = (vec![None; self.node_count], vec![0; self.node_count]);
+        for arc in self.arcs()? {
+            let length = arc.length(self.space);
+            if let Some(owner) = arc.holders.first().map(|owner| owner.get()).filter(|&owner| length > longest[owner]) {
+                (middles[owner], longest[owner]) =
+                    (Some(self.space.offset(arc.from, length.div_ceil(2) as i128)), length);
+            }
         }
+        Some(middles)
     }
 }
 

@@ -59,6 +59,11 @@ impl NodeTable {
         &self.holders[entry as usize * self.copies..][..self.copies]
     }
 
+    /// Those of every entry, one after another.
+    pub fn all_holders(&self) -> &[NodeIndex] {
+        &self.holders[..self.holders.len() - self.copies]
+    }
+
     /// Each node's part of all copies, where `chance` gives the part of the keys that lands on an entry.
     pub fn copy_shares(&self, chance: impl Fn(usize) -> f64) -> Vec<f64> {
         let mut shares = vec![0.0; self.domains.zones.len()];

@@ -3,17 +3,20 @@
 use std::sync::Arc;
 
 use super::{
-    change::Change, count::PlacementPair, fates::Fates, layout_pair::LayoutPair, measurement::Measurement,
-    outage::Outage, row::Load, row_map::RowMap,
+    change::Change,
+    count::PlacementPair,
+    fates::Fates,
+    layout_pair::{self, LayoutPair, MOST_REMEMBERED, Placed},
+    measurement::Measurement,
+    outage::Outage,
+    row::Load,
+    row_map::RowMap,
 };
 use crate::{
     scenario::{NodeIndex, Result, Scenario},
-    strategy::{self, Block, Entries, Layout, Placement},
+    strategy::{self, Block, Layout, Placement},
     workload::{KeyIndex, Progress, SortedPositions, Workload, blocks},
 };
-
-/// Remembering a key takes twelve bytes.
-const MOST_REMEMBERED: usize = 4_000_000;
 
 /// Measures scenarios. However long it lives, it keeps one workload with its positions and one placement,
 /// and two layouts with their loads.
@@ -28,7 +31,7 @@ pub struct Lab {
     /// Each node's load under those layouts, with the present workload.
     loads: Vec<(Arc<Layout>, Vec<Load>)>,
     /// For a layout whose keys cannot be counted by arcs: where each of them is.
-    placed: Option<(Arc<Layout>, Arc<Entries>)>,
+    placed: Option<Placed>,
 }
 
 impl Lab {
@@ -81,12 +84,14 @@ impl Lab {
         } else if workload.count() <= MOST_REMEMBERED
             && self.placed.as_ref().is_none_or(|(known, _)| !Arc::ptr_eq(known, &layout))
         {
-            if self.placed.take().is_none_or(|(known, _)| known.hash != layout.hash) {
+            if self.placed.as_ref().is_none_or(|(known, _)| known.hash != layout.hash) {
+                self.placed = None;
                 workload.remember(layout.hash, &self.progress)?;
             }
             self.placed = Some((
                 layout.clone(),
-                Placement::new(&layout, &workload, scenario.seed, &self.progress)?.entries(&self.progress)?,
+                layout_pair::place(&layout, &workload, scenario.seed, self.placed.as_ref(), &self.progress)?
+                    .entries(&self.progress)?,
             ));
         }
         Ok(())
@@ -94,11 +99,9 @@ impl Lab {
 
     /// Prepares for a series of measurements, unless that would sort the keys again while a clone still holds them sorted.
     pub(super) fn prepare_unless_shared(&mut self, scenario: &Arc<Scenario>) -> Result<()> {
-        if self.sorted.is_none() || !self.layout(scenario)?.suits_sorted_keys() {
-            self.prepare(scenario)
-        } else {
-            Ok(())
-        }
+        let layout = self.layout(scenario)?;
+        self.layouts = vec![(scenario.clone(), layout.clone())];
+        if self.sorted.is_none() || !layout.suits_sorted_keys() { self.prepare(scenario) } else { Ok(()) }
     }
 
     pub(crate) fn workload(&mut self, scenario: &Scenario) -> Arc<Workload> {

@@ -58,11 +58,13 @@ pub struct Failure {
 
 impl Trials {
     pub fn of(scenario: &Arc<Scenario>, lab: &mut Lab) -> Result<Self> {
-        let measurement = &lab.measure(&Change::none(scenario.clone()))?;
+        // First on the caller's lab, which then has the keys for its next call.
+        lab.workload(scenario);
         // A clone, so that the caller's lab keeps the layouts that it has.
         let lab = &mut lab.clone();
-        lab.keep(measurement);
         lab.prepare_unless_shared(scenario)?;
+        let measurement = &lab.measure(&Change::none(scenario.clone()))?;
+        lab.keep(measurement);
         Ok(Self {
             double_weight: double_weight(scenario, lab)?,
             worst_failure: worst_failure(measurement, lab)?,
@@ -172,7 +174,7 @@ fn lookup_steps(measurement: &Measurement, lab: &mut Lab) -> Result<f64> {
     let workload = lab.workload(scenario);
     let placement = Placement::new(layout, &workload, scenario.seed, &lab.progress)?;
     let keys = (0..workload.count()).step_by(workload.count().div_ceil(LOOKUPS_TRACED).max(1));
-    let mut trace = Trace::default();
+    let mut trace = Trace { counts_only: true, ..Trace::default() };
     for key in keys.clone() {
         placement.trace(Some(key), workload.position(key, layout.hash), &mut trace);
         trace.steps.clear();

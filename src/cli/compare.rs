@@ -61,6 +61,7 @@ pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let results = progress::each(lab, "Comparing", strategies.len(), strategies, |lab, &strategy| {
         let sequence = sequence.under(strategy, lab)?;
         let outcome = Outcome::of(&sequence.change(), lab)?;
+        lab.keep(&outcome.measurement);
         let (findings, trials) = (FindingRecord::all(&outcome, lab)?, Trials::of(sequence.end(), lab)?);
         Ok::<_, scenario::Error>(Scored { measurement: outcome.measurement, findings, trials })
     });

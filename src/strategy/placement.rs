@@ -32,6 +32,12 @@ pub struct Entries {
     spills: FxHashMap<(NodeIndex, NodeIndex), u32>,
 }
 
+impl Entries {
+    fn uncapped(by_key: Vec<EntryIndex>) -> Arc<Self> {
+        Arc::new(Self { by_key, capacity: None, spills: FxHashMap::default() })
+    }
+}
+
 impl std::fmt::Debug for Entries {
     fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         f.debug_struct("Entries").finish_non_exhaustive()
@@ -116,17 +122,31 @@ impl<'a> Placement<'a> {
         Self { layout, workload, known: Some(entries) }
     }
 
+    /// From where the same keys are under an `earlier` layout, if that is quicker than placing them afresh.
+    /// `entries` is asked only then.
+    pub fn following(
+        layout: &'a Layout,
+        workload: &'a Workload,
+        earlier: &Layout,
+        entries: impl FnOnce() -> Result<Arc<Entries>>,
+        progress: &Progress,
+    ) -> Result<Option<Self>> {
+        let is_alike = layout.hash == earlier.hash && !layout.has_caps() && !earlier.has_caps();
+        let Some(refind) = is_alike.then(|| layout.rule.refind(&*earlier.rule)).flatten() else { return Ok(None) };
+        let known = entries()?;
+        let by_key = workload.map_blocks(layout.hash, progress, |first, positions, entries| {
+            for ((entry, &position), &was) in entries.iter_mut().zip(positions).zip(&known.by_key[first..]) {
+                *entry = refind(position, was);
+            }
+        })?;
+        Ok(Some(Self::known(layout, workload, Entries::uncapped(by_key))))
+    }
+
     /// Places all the keys, if that is not done yet.
     pub fn entries(self, progress: &Progress) -> Result<Arc<Entries>> {
         let find =
             |_, positions: &[Position], entries: &mut [EntryIndex]| self.layout.rule.find_all(positions, entries);
-        let fresh = || {
-            Ok(Arc::new(Entries {
-                by_key: self.workload.map_blocks(self.layout.hash, progress, find)?,
-                capacity: None,
-                spills: FxHashMap::default(),
-            }))
-        };
+        let fresh = || self.workload.map_blocks(self.layout.hash, progress, find).map(Entries::uncapped);
         self.known.clone().map_or_else(fresh, Ok)
     }
 

@@ -1,5 +1,7 @@
 //! What a strategy must supply: a rule that turns a position into an entry of a table of nodes.
 
+use std::any::Any;
+
 use super::{
     capacity::CapRule,
     points::Points,
@@ -8,8 +10,11 @@ use super::{
 };
 use crate::scenario::{NodeIndex, Position, Scenario};
 
+/// From a key's position and its entry under an earlier rule, its entry now.
+pub type Refind<'a> = Box<dyn Fn(Position, EntryIndex) -> EntryIndex + Sync + 'a>;
+
 /// The part of a layout that differs between strategies.
-pub trait Rule: Send + Sync {
+pub trait Rule: Any + Send + Sync {
     /// The entry at which a key at `position` lands.
     fn find(&self, position: Position, observer: Observer) -> EntryIndex;
 
@@ -18,6 +23,11 @@ pub trait Rule: Send + Sync {
         for (entry, &position) in entries.iter_mut().zip(positions) {
             *entry = self.find(position, None);
         }
+    }
+
+    /// For a rule that is slow to find a key: a quicker way for one that `earlier` has found already, if there is any.
+    fn refind(&self, _earlier: &dyn Rule) -> Option<Refind<'_>> {
+        None
     }
 
     /// Fills `holders` for a key that landed at `entry`. Override it if nodes are ranked anew for each key.

@@ -59,6 +59,8 @@ pub struct Trace {
     pub steps: Vec<LookupStep>,
     /// Comparisons, hashes and hops, as the textbook form of the rule takes them.
     pub work: u64,
+    /// Whether only `work` is wanted, so that a step may leave out what is slow to tell.
+    pub counts_only: bool,
 }
 
 impl Trace {

@@ -1,10 +1,14 @@
 //! Weighted rendezvous hashing: every node scores every key, and the highest score wins.
 
+use std::any::Any;
+
+use rustc_hash::FxHashMap;
+
 use crate::{
     scenario::{NodeIndex, Position, Scenario},
     strategy::{
         points::{Points, name_hashes},
-        rule::{Parts, Rule},
+        rule::{Parts, Refind, Rule},
         spec::Spec,
         table::{EntryIndex, NodeTable},
         theory::{Balance, JoinCost, Theory},
@@ -106,6 +110,13 @@ impl Rendezvous {
         (best > 0).then_some(best)
     }
 
+    /// For each entry, all that its scores depend on.
+    fn contenders(&self) -> impl Iterator<Item = (u64, u64)> {
+        self.groups
+            .iter()
+            .flat_map(|(entries, weight)| self.salts[entries.clone()].iter().map(|&salt| (salt, weight.to_bits())))
+    }
+
     /// Every node with its score, highest first.
     fn ranked(&self, key: (u64, u64)) -> Vec<(NodeIndex, f64)> {
         let mut ranked = Vec::with_capacity(self.nodes.len());
@@ -128,9 +139,32 @@ impl Rule for Rendezvous {
     fn find(&self, position: Position, observer: Observer) -> EntryIndex {
         let key = key_words(position);
         if let Some(trace) = observer {
-            trace.note(self.nodes.len() as u64, LookupStep::Score { ranked: self.ranked(key) });
+            let ranked = if trace.counts_only { Vec::new() } else { self.ranked(key) };
+            trace.note(self.nodes.len() as u64, LookupStep::Score { ranked });
         }
         self.winner(|entries| Some(self.draws(key, entries).fold(0, u64::max))) as EntryIndex
+    }
+
+    /// A key's last winner has beaten every node that was there, so only the newcomers can take the key from it.
+    fn refind(&self, earlier: &dyn Rule) -> Option<Refind<'_>> {
+        let earlier: &Self = (earlier as &dyn Any).downcast_ref()?;
+        let mut unmatched: FxHashMap<_, usize> = self.contenders().zip(0..).collect();
+        let kept: Vec<Option<usize>> = earlier.contenders().map(|contender| unmatched.remove(&contender)).collect();
+        let mut newcomers: Vec<usize> = unmatched.into_values().collect();
+        newcomers.sort_unstable();
+        let is_quicker = 2 * newcomers.len() <= self.nodes.len();
+        let refind = move |position, was: EntryIndex| {
+            let Some(last_winner) = kept[was as usize] else { return self.find(position, None) };
+            let key = key_words(position);
+            self.winner(|entries| {
+                let [first, end] =
+                    [entries.start, entries.end].map(|entry| newcomers.partition_point(|&new| new < entry));
+                let rivals =
+                    newcomers[first..end].iter().copied().chain(entries.contains(&last_winner).then_some(last_winner));
+                rivals.map(|entry| draw(key, self.salts[entry], entry)).max()
+            }) as EntryIndex
+        };
+        is_quicker.then(|| Box::new(refind) as Refind)
     }
 
     fn copies(&self, position: Position, entry: EntryIndex, table: &NodeTable, holders: &mut [NodeIndex]) {

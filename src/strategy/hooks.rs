@@ -3,10 +3,11 @@
 use rustc_hash::FxHashSet;
 
 use super::{
+    points::pinned_then_hashed,
     registry::{of, storages},
     systems::redis,
 };
-use crate::scenario::{Name, Node, Result, Scenario, Strategy};
+use crate::scenario::{Name, Node, NodeIndex, Result, Scenario, Strategy};
 
 /// Adds `node`, once each system has filled in what it stores.
 pub fn add_node(scenario: &mut Scenario, mut node: Node, id: Option<u32>) -> Result<()> {
@@ -61,6 +62,16 @@ pub fn pin(scenario: &mut Scenario, index: usize, numbers: &[i128], typed_under:
     let positions = numbers.iter().map(|&number| space.position(number)).collect::<Result<Vec<_>>>()?;
     (pins.set)(&mut scenario.nodes[index], &positions);
     Ok(())
+}
+
+/// `scenario` with `count` points of one node pinned to where another `seed` would put them.
+pub fn redrawn(scenario: &Scenario, node: NodeIndex, count: usize, seed: u64) -> Scenario {
+    let (pins, mut redrawn) = (&of(scenario.strategy).pins, scenario.clone());
+    let node = &mut redrawn.nodes[node.get()];
+    let positions: Vec<_> =
+        pinned_then_hashed(node, [].into_iter(), seed, (pins.space)(scenario)).take(count).collect();
+    (pins.set)(node, &positions);
+    redrawn
 }
 
 /// Whether some strategy would find `now` pinned elsewhere than `was`.

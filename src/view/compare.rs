@@ -169,7 +169,7 @@ impl Compare<'_> {
         let is_tight = area.height < 10;
         let dots = match (has_edit, is_tight) {
             (true, true) => "Coloured: moved keys",
-            (true, false) => "Coloured dots: keys that moved, by their taker",
+            (true, false) => "Coloured dots: a sample of the moved keys, by taker",
             (false, _) => "Dots: keys by their hash, in their node's colour",
         };
         let bars = bars.map(|metric| {

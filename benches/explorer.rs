@@ -96,7 +96,9 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         "| Strategy | Nodes × points | Keys | Some answer | New figures | Slowest | Peak memory |\n|{}",
         " --- |".repeat(7)
     );
-    for (strategy, nodes, points, keys) in rows.into_iter().filter(|row| is_wanted(&format!("{} {}", row.0, row.3))) {
+    for (strategy, nodes, points, keys) in
+        rows.into_iter().filter(|row| is_wanted(&format!("{} {} {}", row.0, row.1, row.3)))
+    {
         let mut explorer =
             Explorer::start(&format!("--strategy {strategy} --nodes {nodes} --vnodes {points} --keys {keys}"))?;
         explorer.wait_for("fullest");

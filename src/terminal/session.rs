@@ -31,7 +31,7 @@ use crate::{
 
 const FRAME: Duration = Duration::from_millis(16);
 /// How long a frame waits for the main figures, so that a quick edit never shows as stale.
-const WAIT_FOR_FIGURES: Duration = Duration::from_millis(12);
+const WAIT_FOR_FIGURES: Duration = Duration::from_millis(14);
 /// How long it waits for the rest, such as the other strategies.
 const WAIT_FOR_EXTRAS: Duration = Duration::from_millis(3);
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(70);
@@ -106,7 +106,15 @@ impl Session {
     fn run(&mut self) -> io::Result<Option<i32>> {
         let (mut changed_at, mut inbox) = (Some(Instant::now()), Inbox::default());
         loop {
-            self.worker.want(self.explorer.next_job());
+            // Work that can wait starts after a frame that is due, as it would take the cores from the drawing.
+            let is_overdue =
+                changed_at.is_some_and(|changed_at| changed_at.elapsed() >= WAIT_FOR_EXTRAS) && !self.encoder.is_busy;
+            let job = self.explorer.next_job();
+            let can_wait =
+                is_overdue && self.worker.running().is_none() && job.as_ref().is_some_and(|job| !job.is_urgent());
+            if !can_wait {
+                self.worker.want(job.clone());
+            }
             let now = Instant::now();
             let wake_at = match changed_at.map(|changed_at| changed_at + self.patience()) {
                 // The frame that it is busy with will wake us.
@@ -120,6 +128,9 @@ impl Session {
                     self.next_tick().filter(|_| !self.encoder.is_busy).map(|tick| self.drawn_at + tick)
                 }
             };
+            if can_wait {
+                self.worker.want(job);
+            }
             // Input that was left over has its next turn when the frame for its last one has been drawn.
             let (is_behind, is_drawn) = (inbox.has_input(), changed_at.is_none());
             let catches_up = is_behind && is_drawn;
@@ -130,8 +141,9 @@ impl Session {
             let messages: Vec<Message> = first.into_iter().chain(self.messages.try_iter()).collect();
             // A frame that comes back from the encoder is only to be shown, and calls for no new one.
             if catches_up || !matches!(messages[..], [Message::Encoded(..)]) {
-                // After a timeout the change is backdated, so that the next frame is drawn at once.
-                changed_at.get_or_insert(if messages.is_empty() { self.started } else { Instant::now() });
+                // After a timeout, or figures that come late, the change is backdated, so that the next frame is drawn at once.
+                let is_awaited = |message: &Message| matches!(message, Message::Event(Event::Answered(answer)) if answer.job().is_urgent() && !answer.was_cancelled());
+                changed_at.get_or_insert(if messages.iter().all(is_awaited) { self.started } else { Instant::now() });
             }
             if changed_at.is_some() {
                 self.explorer.tick(self.started.elapsed(), self.worker.progress());

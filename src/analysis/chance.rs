@@ -55,6 +55,10 @@ impl Measurement {
     /// The peak of copies that the layout would have with endless keys: its own, without the luck of these keys.
     /// `None` where there is no formula for it.
     pub fn endless_peak(&self) -> Option<f64> {
+        *self.endless_peak.get_or_init(|| self.find_endless_peak())
+    }
+
+    fn find_endless_peak(&self) -> Option<f64> {
         let shares = self
             .layout
             .copy_shares()

@@ -1,6 +1,6 @@
 //! The two scenarios that a measurement compares.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rustc_hash::FxHashSet;
 
@@ -18,12 +18,20 @@ pub struct Change {
     pub after: Arc<Scenario>,
     /// The nodes that some edit added, removed, failed or changed.
     pub(crate) touched: FxHashSet<Name>,
+    /// Between the first scenario and the last, once it has been asked for.
+    difference: OnceLock<Difference>,
 }
 
 impl Change {
     /// A scenario with no edit.
     pub fn none(scenario: Arc<Scenario>) -> Self {
-        Self { before: scenario.clone(), between: Vec::new(), after: scenario, touched: FxHashSet::default() }
+        Self {
+            before: scenario.clone(),
+            between: Vec::new(),
+            after: scenario,
+            touched: FxHashSet::default(),
+            difference: OnceLock::new(),
+        }
     }
 
     /// One edit.
@@ -33,7 +41,9 @@ impl Change {
 
     /// This change and one more edit.
     pub fn then(mut self, next: Arc<Scenario>) -> Self {
-        self.touched.extend(Difference::between(&self.after, &next).names().cloned());
+        let step = Difference::between(&self.after, &next);
+        self.touched.extend(step.names().cloned());
+        self.difference = if Arc::ptr_eq(&self.before, &self.after) { step.into() } else { OnceLock::new() };
         let previous = std::mem::replace(&mut self.after, next);
         if !(self.between.is_empty() && Arc::ptr_eq(&previous, &self.before)) {
             self.between.push(previous);
@@ -60,7 +70,7 @@ impl Change {
             .any(|scenario| scenario.nodes.iter().any(|node| node.down && !were_down.contains(&node.name)))
     }
 
-    pub(crate) fn difference(&self) -> Difference {
-        Difference::between(&self.before, &self.after)
+    pub(crate) fn difference(&self) -> &Difference {
+        self.difference.get_or_init(|| Difference::between(&self.before, &self.after))
     }
 }

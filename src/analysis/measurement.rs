@@ -1,6 +1,6 @@
 //! The figures of one change: loads, peaks and movement.
 
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use serde::{Deserialize, Serialize};
 
@@ -74,6 +74,9 @@ pub struct Measurement {
     pub(crate) service: Option<Service>,
     pub(crate) datacenters: Vec<Datacenter>,
     row_map: Arc<RowMap>,
+    /// For each metric, once it has been asked for. Every frame asks many times.
+    fullest: [OnceLock<Option<(RowIndex, f64)>>; 3],
+    pub(super) endless_peak: OnceLock<Option<f64>>,
 }
 
 impl Measurement {
@@ -126,6 +129,8 @@ impl Measurement {
             datacenters: Vec::new(),
             movement: None,
             row_map: layouts.row_map.clone(),
+            fullest: Default::default(),
+            endless_peak: OnceLock::new(),
         };
         measurement.datacenters = measurement.measure_datacenters();
         measurement.movement = (!change.is_none()).then(|| measurement.movement_in(&mut tally));
@@ -139,7 +144,7 @@ impl Measurement {
             |flow: &&Flow| ![flow.from(), flow.to()].into_iter().flatten().any(|row| touched[row.get()]);
         let between_others = flows.iter().filter(is_between_others).map(|flow| flow.copies()).sum();
         let has_failed_node =
-            |difference: Difference| difference.has(NodeChange::Failed) || difference.has(NodeChange::Promoted);
+            |difference: &Difference| difference.has(NodeChange::Failed) || difference.has(NodeChange::Promoted);
         Movement {
             moved: flows.iter().map(|flow| flow.copies()).sum(),
             transferred: totals.transferred,
@@ -202,10 +207,13 @@ impl Measurement {
 
     /// The node that is furthest above its fair share (the first of equals), and by what factor.
     pub fn fullest(&self, metric: Metric) -> Option<(&Row, f64)> {
-        // A cluster that is wholly down may still hold its data evenly, but that is nothing to report.
-        self.rows.iter().find(|row| row.presence != Presence::Down && row.fair_share > 0.0)?;
-        let rated = self.rows.iter().rev().filter_map(|row| Some((row, self.fullness(row, metric)?)));
-        rated.max_by(|a, b| a.1.total_cmp(&b.1))
+        let find = || {
+            // A cluster that is wholly down may still hold its data evenly, but that is nothing to report.
+            self.rows.iter().find(|row| row.presence != Presence::Down && row.fair_share > 0.0)?;
+            let rated = self.rows.indices().filter_map(|row| Some((row, self.fullness(&self.rows[row], metric)?)));
+            rated.reduce(|best, next| if next.1 > best.1 { next } else { best })
+        };
+        self.fullest[metric as usize].get_or_init(find).map(|(row, peak)| (&self.rows[row], peak))
     }
 
     /// How many times its fair share the fullest node has; `None` if nothing is placed, or every node is down.

@@ -156,7 +156,7 @@ impl Summary {
         if measurement.placed.keys == 0 {
             Self::NowhereToGo
         } else if difference.settings.is_empty() && !difference.nodes.is_empty() {
-            Self::of_node_edits(measurement, movement, &difference)
+            Self::of_node_edits(measurement, movement, difference)
         } else if before.strategy != after.strategy {
             Self::StrategySwitched
         } else if before.replicas < after.replicas {

@@ -1,6 +1,6 @@
 //! A name for a new node that fits in with the others.
 
-use rustc_hash::FxHashSet;
+use rustc_hash::{FxBuildHasher, FxHashSet};
 
 use crate::{
     scenario::{Error, Name, Result, Scenario},
@@ -18,7 +18,9 @@ pub(super) struct Names(FxHashSet<Name>);
 
 impl Names {
     pub fn of(scenario: &Scenario) -> Self {
-        Self(scenario.nodes.iter().map(|node| node.name.clone()).collect())
+        let mut names = FxHashSet::with_capacity_and_hasher(scenario.nodes.len() + 1, FxBuildHasher);
+        names.extend(scenario.nodes.iter().map(|node| node.name.clone()));
+        Self(names)
     }
 
     /// The next tree after trees, the next letter after letters, or the last name with its number raised.

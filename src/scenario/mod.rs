@@ -29,8 +29,6 @@ pub use shared::SharedList;
 pub(crate) use text::{grouped, printable};
 pub use zone::Zone;
 
-use rustc_hash::{FxBuildHasher, FxHashSet};
-
 use systems::StoredSettings;
 
 /// Everything that decides where keys go. Equal scenarios place keys alike on every machine.
@@ -144,7 +142,8 @@ impl Scenario {
 
     /// The named zones, in order of first appearance.
     pub fn zones(&self) -> Vec<Zone> {
-        Zone::all_of(&self.nodes, |node| node.zone.clone(), self.has_several_dcs())
+        let has_zones = self.nodes.iter().any(|node| node.zone.is_some());
+        if has_zones { Zone::all_of(&self.nodes, |node| node.zone.clone(), self.has_several_dcs()) } else { Vec::new() }
     }
 
     /// What can go dark together: the zones or, where there are none, the datacenters.
@@ -176,12 +175,12 @@ impl Scenario {
         setting("headroom", at_least_one("headroom", self.headroom.floor()))?;
         setting("limit", self.limit.validate())?;
         setting("keys", self.keys.validate(self.space(), self.skew))?;
-        let mut seen = FxHashSet::with_capacity_and_hasher(self.nodes.len(), FxBuildHasher);
+        let (repeat, space) = (self.nodes.first_repeat(), self.space());
         for (index, node) in self.nodes.iter().enumerate() {
-            let checked = if seen.insert(&node.name) {
-                node.validate(self.space())
-            } else {
+            let checked = if repeat == Some(index) {
                 Err(Error::Invalid(format!("there is already a node named {}", node.name)))
+            } else {
+                node.validate(space)
             };
             checked.map_err(|error| error.about(Subject::Node(index)))?;
         }

@@ -2,10 +2,10 @@
 
 use std::{
     ops::{Index, IndexMut},
-    sync::Arc,
+    sync::{Arc, OnceLock},
 };
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::{Node, SharedList, name::Name, node::NodeIndex};
 
@@ -14,27 +14,31 @@ use super::{Node, SharedList, name::Name, node::NodeIndex};
 ///
 /// As with a `Vec`, indexing past the end panics, and [`Self::get`] does not.
 #[derive(Clone, Debug, Default)]
-pub struct Nodes(SharedList<Arc<Node>>);
+pub struct Nodes {
+    list: SharedList<Arc<Node>>,
+    /// Once it has been asked for, as one edit checks its scenario several times.
+    first_repeat: OnceLock<Option<usize>>,
+}
 
 impl Nodes {
     /// How many nodes there are.
     pub fn len(&self) -> usize {
-        self.0.len()
+        self.list.len()
     }
 
     /// Whether there is no node.
     pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
+        self.list.is_empty()
     }
 
     /// The node at `index`, if the list is that long.
     pub fn get(&self, index: usize) -> Option<&Node> {
-        self.0.get(index).map(Arc::as_ref)
+        self.list.get(index).map(Arc::as_ref)
     }
 
     /// Each node, in order.
     pub fn iter(&self) -> impl DoubleEndedIterator<Item = &Node> + Clone {
-        self.0.iter().map(Arc::as_ref)
+        self.list.iter().map(Arc::as_ref)
     }
 
     /// Where each of these nodes is in `other`, by name.
@@ -52,26 +56,39 @@ impl Nodes {
         places.map(|place| place.map(NodeIndex::new)).collect()
     }
 
+    /// The first node that has the name of an earlier one.
+    pub(super) fn first_repeat(&self) -> Option<usize> {
+        *self.first_repeat.get_or_init(|| {
+            let mut seen = FxHashSet::with_capacity_and_hasher(self.len(), FxBuildHasher);
+            self.iter().position(|node| !seen.insert(&node.name))
+        })
+    }
+
+    fn edit(&mut self) -> &mut SharedList<Arc<Node>> {
+        self.first_repeat.take();
+        &mut self.list
+    }
+
     /// Adds `node` at the end.
     pub fn push(&mut self, node: Node) {
-        self.0.push(Arc::new(node));
+        self.edit().push(Arc::new(node));
     }
 
     /// Drops the nodes for which `keep` is false.
     pub fn retain(&mut self, mut keep: impl FnMut(&Node) -> bool) {
-        self.0.retain(|node| keep(node));
+        self.edit().retain(|node| keep(node));
     }
 
     /// Changes the nodes for which `wants_change` is true. The others stay shared.
     pub fn change_where(&mut self, wants_change: impl Fn(&Node) -> bool, mut change: impl FnMut(&mut Node)) {
-        self.0.change_where(|node| wants_change(node), |node| change(Arc::make_mut(node)));
+        self.edit().change_where(|node| wants_change(node), |node| change(Arc::make_mut(node)));
     }
 }
 
 impl PartialEq for Nodes {
     fn eq(&self, other: &Self) -> bool {
         // Most nodes are shared, and so need no comparing.
-        self.len() == other.len() && self.0.iter().zip(other.0.iter()).all(|(a, b)| Arc::ptr_eq(a, b) || a == b)
+        self.len() == other.len() && self.list.iter().zip(other.list.iter()).all(|(a, b)| Arc::ptr_eq(a, b) || a == b)
     }
 }
 
@@ -79,18 +96,18 @@ impl Index<usize> for Nodes {
     type Output = Node;
 
     fn index(&self, index: usize) -> &Node {
-        &self.0[index]
+        &self.list[index]
     }
 }
 
 impl IndexMut<usize> for Nodes {
     fn index_mut(&mut self, index: usize) -> &mut Node {
-        Arc::make_mut(&mut self.0.0[index])
+        Arc::make_mut(&mut self.edit().0[index])
     }
 }
 
 impl FromIterator<Node> for Nodes {
     fn from_iter<I: IntoIterator<Item = Node>>(nodes: I) -> Self {
-        Self(nodes.into_iter().map(Arc::new).collect())
+        Self { list: nodes.into_iter().map(Arc::new).collect(), first_repeat: OnceLock::new() }
     }
 }

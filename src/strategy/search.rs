@@ -18,11 +18,14 @@ impl Search {
         let bucket_bits = (positions.len() * 4).min((positions.len() / 2).max(1 << 18)).next_power_of_two().ilog2();
         let shift = (u64::BITS - space.last().0.leading_zeros()).saturating_sub(bucket_bits);
         let mut starts = vec![0; (space.last().0 >> shift) as usize + 2];
-        for position in &positions[..positions.len() - 1] {
-            starts[(position.0 >> shift) as usize + 1] += 1;
+        // Each bucket ends after its last position, or where the bucket before it does.
+        for (position, count) in positions[..positions.len() - 1].iter().zip(1..) {
+            starts[(position.0 >> shift) as usize + 1] = count;
         }
-        for bucket in 1..starts.len() {
-            starts[bucket] += starts[bucket - 1];
+        let mut end = 0;
+        for start in &mut starts {
+            end = end.max(*start);
+            *start = end;
         }
         Self { positions, starts, shift }
     }

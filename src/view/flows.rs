@@ -53,7 +53,7 @@ impl Flows<'_> {
             let mut notes = text::ever_shorter(&figures);
             notes.insert(
                 0,
-                format!("{} · {}", wording::difference::headline(&measurement.change.difference()), notes[0]),
+                format!("{} · {}", wording::difference::headline(measurement.change.difference()), notes[0]),
             );
             notes
         });

@@ -162,7 +162,7 @@ fn loads(out: &mut dyn Write, measurement: &Measurement) -> Result {
 }
 
 fn flows(out: &mut dyn Write, measurement: &Measurement, movement: &Movement) -> Result {
-    let headline = capitalised(&wording::difference::headline(&measurement.change.difference()));
+    let headline = capitalised(&wording::difference::headline(measurement.change.difference()));
     paragraph(out, &format!("\n{headline}: {}.", wording::movement::in_full(measurement, movement)))?;
     if movement.involves_failure && !movement.flows.is_empty() {
         writeln!(out, "Who took over from whom:")?;

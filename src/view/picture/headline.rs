@@ -26,7 +26,7 @@ pub fn of(measurement: &Measurement, has_yardstick: bool, palette: Palette, widt
             if is_down(row) { theme.alarm() } else { palette.hue(&measurement.rows[row].name).full }
         })
         .bold();
-    let edits = wording::difference::headlines(&difference, |name| {
+    let edits = wording::difference::headlines(difference, |name| {
         let name = name.to_string();
         palette.badges.stem(&name).unwrap_or(&name).to_owned()
     });

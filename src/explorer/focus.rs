@@ -1,6 +1,6 @@
 //! What the user is looking at. None of it changes a placement.
 
-use std::{cell::LazyCell, sync::Arc};
+use std::{cell::LazyCell, cmp::Reverse, sync::Arc};
 
 use rustc_hash::FxHashMap;
 
@@ -186,8 +186,9 @@ impl Focus {
         let (rows, metric) = (&measurement.rows, self.metric(measurement));
         let mut order: Vec<RowIndex> = rows.indices().collect();
         if self.fullest_first {
-            let fullness = |row: RowIndex| measurement.fullness(&rows[row], metric).unwrap_or(-1.0);
-            order.sort_by(|&a, &b| fullness(b).total_cmp(&fullness(a)));
+            let fullness = |row: RowIndex| measurement.fullness(&rows[row], metric).map(f64::to_bits);
+            // The bits of floats from 0 up sort as the floats do.
+            order.sort_by_cached_key(|&row| Reverse(fullness(row)));
             return order;
         }
         let mut zone_of = vec![usize::MAX; rows.len()];

@@ -8,7 +8,7 @@ use ratatui::{
 use super::{
     alternatives,
     amounts::Amounts,
-    loads::Loads,
+    loads::{Columns, Loads},
     painter::Painter,
     panels::{self, Panel},
     picture::{self, Subject, headline, ribbons, strip::Strip},
@@ -116,12 +116,19 @@ impl Explore<'_> {
     fn draw_panels(&self, subject: &Subject, painter: &mut Painter, right: Rect) {
         let (outcome, measurement, focus) = (subject.outcome, subject.measurement(), self.focus);
 
-        let loads =
-            Loads { outcome, focus, playback: self.playback, selected: subject.selected, cascade: subject.cascade };
+        let loads = Loads {
+            outcome,
+            focus,
+            playback: self.playback,
+            order: &subject.order,
+            selected: subject.selected,
+            cascade: subject.cascade,
+        };
         let (palette, width) = (painter.palette, right.width);
         let is_asking = self.lesson.is_some_and(|lesson| lesson.position.is_asking);
         let strategies = focus.strategies_to_compare(self.history.scenario());
-        let amounts = Amounts { outcome, palette, width, ruler: loads.ruler(palette, width) };
+        let columns = loads.columns(palette, width.into());
+        let amounts = Amounts { outcome, palette, width, ruler: loads.ruler(&columns) };
         let panels = [
             focus
                 .query
@@ -145,7 +152,7 @@ impl Explore<'_> {
                 )
             }),
         ];
-        stack(painter, right, &loads, panels.into_iter().flatten().collect());
+        stack(painter, right, (&loads, &columns), panels.into_iter().flatten().collect());
     }
 }
 
@@ -155,15 +162,16 @@ pub fn census(measurement: &Measurement) -> Vec<String> {
 }
 
 /// Gives each panel its least height in order of importance, then lets the loads grow, and then the panels.
-fn stack(painter: &mut Painter, area: Rect, loads: &Loads, panels: Vec<Panel>) {
+fn stack(painter: &mut Painter, area: Rect, (loads, columns): (&Loads, &Columns), panels: Vec<Panel>) {
     // A lookup is what the user asked for, so it comes first and takes its room even from the loads.
     let for_lookup = panels
         .first()
         .filter(|_| loads.focus.query.is_some() && loads.focus.shows(Pane::Lookup))
         .map_or(0, |panel| panel.least + 2);
     // Whether rows are set apart goes by the window alone, so that they stay put as panels come and go.
-    let breathes = loads.height() + loads.rows_to_breathe() + ROWS_FOR_PANELS <= area.height;
-    let all_loads = loads.height() + if breathes { loads.rows_to_breathe() } else { 0 };
+    let (close, apart) = loads.heights();
+    let breathes = apart + ROWS_FOR_PANELS <= area.height;
+    let all_loads = if breathes { apart } else { close };
     let all_loads = if loads.focus.shows(Pane::Load) { all_loads } else { 0 };
     // A short list of loads is worth more whole than a second panel is.
     let has_news = loads.outcome.measurement.movement.is_some() || panels.len() > 1;
@@ -209,7 +217,7 @@ fn stack(painter: &mut Painter, area: Rect, loads: &Loads, panels: Vec<Panel>) {
     let heights = areas.iter().map(|(.., height)| *height);
     let parts = Layout::vertical(std::iter::once(Constraint::Length(for_loads)).chain(heights)).spacing(1).split(area);
     if for_loads > 0 {
-        loads.draw(painter, parts[0]);
+        loads.draw(columns, painter, parts[0]);
     }
     for ((panel, has_ribbons, _), &own) in areas.into_iter().zip(&parts[1..]) {
         if has_ribbons {

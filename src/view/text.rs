@@ -7,7 +7,8 @@ use unicode_segmentation::UnicodeSegmentation;
 use unicode_width::UnicodeWidthStr;
 
 pub fn width(text: &str) -> usize {
-    text.width()
+    // Measuring by the tables is slow, and a frame may measure ten thousand names.
+    if text.bytes().all(|byte| (b' '..=b'~').contains(&byte)) { text.len() } else { text.width() }
 }
 
 /// The width of the widest of `texts`.

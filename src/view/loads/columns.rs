@@ -6,7 +6,7 @@ use super::Loads;
 use crate::{
     analysis::{Metric, Presence, Row},
     lesson::Pane,
-    scenario::Decimal,
+    scenario::{Decimal, printable},
     view::{
         bar::{self, Ruler},
         painter::Palette,
@@ -19,7 +19,7 @@ use crate::{
 };
 
 /// The width of each column; 0 for one that is left out.
-pub(super) struct Columns {
+pub struct Columns {
     /// Of them all.
     pub width: usize,
     pub tag: usize,
@@ -45,8 +45,7 @@ impl Columns {
 
 impl Loads<'_> {
     /// The bars' scale, for other panels to share, if the bars are on screen and count what flows do.
-    pub fn ruler(&self, palette: Palette, width: u16) -> Option<Ruler> {
-        let columns = self.columns(palette, width.into());
+    pub fn ruler(&self, columns: &Columns) -> Option<Ruler> {
         (self.focus.shows(Pane::Load) && self.measurement().counts_copies(self.metric())).then(|| Ruler {
             start: columns.lead(),
             width: columns.bar,
@@ -63,7 +62,7 @@ impl Loads<'_> {
         }
     }
 
-    pub(super) fn columns(&self, palette: Palette, width: usize) -> Columns {
+    pub fn columns(&self, palette: Palette, width: usize) -> Columns {
         let (measurement, metric) = (self.measurement(), self.metric());
         let rows = &measurement.rows;
         let most = |amount: &dyn Fn(&Row) -> u64| rows.iter().map(amount).max().unwrap_or(0);
@@ -75,13 +74,15 @@ impl Loads<'_> {
         let scale = breaking_points.map_or(scale, |point| most(&|row| metric.of(row.before)).max(2 * point).max(1));
         let swing = most(&|row| metric.of(row.now).abs_diff(metric.of(row.before)));
         let has_absent = rows.iter().any(|row| row.presence != Presence::Live);
-        let weights = measurement.nodes().map(|(node, _)| node.weight.to_string());
-        let longest_name = text::widest(rows.iter().map(|row| row.name.to_string()));
+        let mut weights: Vec<Decimal> = measurement.nodes().map(|(node, _)| node.weight).collect();
+        weights.dedup();
+        let longest_name = text::widest(rows.iter().map(|row| printable(row.name.as_str())));
         let mut columns = Columns {
             width,
             tag: text::widest(rows.iter().map(|row| palette.tag(&row.name))) + 1,
             name: longest_name.max(if measurement.unplaced() > 0 { 8 } else { 0 }),
-            weight: text::widest(weights).max(if has_absent { 4 } else { 1 }).min(7) + 1,
+            weight: text::widest(weights.iter().map(ToString::to_string)).max(if has_absent { 4 } else { 1 }).min(7)
+                + 1,
             bar: 0,
             marks: 1 + usize::from(rows.iter().any(|row| self.cap(row).is_some_and(|cap| cap <= scale))),
             count: grouped(largest.max(measurement.unplaced())).len().max(3) + 1,
@@ -111,7 +112,7 @@ impl Loads<'_> {
                 columns.change = text::widest(rows.iter().map(|row| self.change_in_bytes(row))).max(6) + 1;
             }
         }
-        if !leaves(&columns, 11) && !has_absent && measurement.nodes().all(|(node, _)| node.weight == Decimal::ONE) {
+        if !leaves(&columns, 11) && !has_absent && weights.iter().all(|&weight| weight == Decimal::ONE) {
             columns.weight = 0;
         }
         let names_fit_untagged = taken(&columns) - columns.tag + 8 <= width;

@@ -8,7 +8,7 @@ use ratatui::{
     text::{Line, Span},
 };
 
-use self::columns::Columns;
+pub use self::columns::Columns;
 use super::{
     bar::{Bar, BarLine},
     painter::{Painter, Palette},
@@ -36,6 +36,8 @@ pub struct Loads<'a> {
     pub outcome: &'a Outcome,
     pub focus: &'a Focus,
     pub playback: &'a Playback,
+    /// The rows, as they are listed.
+    pub order: &'a [RowIndex],
     pub selected: Option<RowIndex>,
     /// In a cascade, what a node can bear goes by its share from before it, and so the marks do.
     pub cascade: Option<&'a Cascade>,
@@ -73,7 +75,7 @@ impl Loads<'_> {
         let measurement = self.measurement();
         let mut zones = measurement.scenario().zones().into_iter().filter(|_| !self.focus.fullest_first).peekable();
         let mut items = Vec::new();
-        for row in self.focus.row_order(measurement) {
+        for &row in self.order {
             items.extend(
                 zones.next_if(|zone| zone.members.iter().any(|member| RowIndex::of(*member) == row)).map(Item::Zone),
             );
@@ -90,17 +92,13 @@ impl Loads<'_> {
         items
     }
 
-    /// The rows that it takes to show everything.
-    pub fn height(&self) -> u16 {
-        self.items(self.names_keys()).len() as u16 + FRAME
+    /// The rows that it takes to show everything, and to do so with the bars set apart.
+    pub fn heights(&self) -> (u16, u16) {
+        let items = self.items(self.names_keys()).len() as u16;
+        (items + FRAME, items * if self.names_keys() { 1 } else { 2 } + FRAME)
     }
 
-    /// The further rows that it takes to set the bars apart.
-    pub fn rows_to_breathe(&self) -> u16 {
-        if self.names_keys() { 0 } else { self.height() - FRAME }
-    }
-
-    pub fn draw(&self, painter: &mut Painter, area: Rect) {
+    pub fn draw(&self, columns: &Columns, painter: &mut Painter, area: Rect) {
         let (measurement, metric) = (self.measurement(), self.metric());
         let notes = match wording::peak(measurement, metric) {
             _ if self.shows_breaking_point() => {
@@ -119,8 +117,8 @@ impl Loads<'_> {
             None => Vec::new(),
         };
         let mut list = painter.heading(area, "Load", &notes);
-        let items = self.items(self.names_keys() && self.height() <= area.height);
-        let columns = self.columns(painter.palette, area.width.into());
+        let items = self.items(self.names_keys() && self.heights().0 <= area.height);
+
         let scrolls = items.len() as u16 + FRAME > area.height;
         if scrolls && measurement.rows.len() > 40 && area.height >= 10 {
             let overview;
@@ -131,7 +129,7 @@ impl Loads<'_> {
             profile::draw(painter, chart, measurement, &ranked, metric, measurement.peak(metric).unwrap_or(1.0));
         }
         if list.height >= 3 {
-            painter.line(list, 0, self.column_names(painter.palette, &columns));
+            painter.line(list, 0, self.column_names(painter.palette, columns));
             list = text::split_top(list, 1).1;
         }
         let (list, legend) = text::split_bottom(list, u16::from(list.height > 3 || items.len() < list.height.into()));
@@ -150,7 +148,7 @@ impl Loads<'_> {
         }
         let visible = text::window(items.len(), cursor.unwrap_or(0), list.height.into());
         for (item, row) in items[visible.clone()].iter().zip((0..).step_by(pitch)) {
-            self.line(item, painter.palette, &columns).draw(painter, list, row);
+            self.line(item, painter.palette, columns).draw(painter, list, row);
             if let Item::Node(node) = item {
                 painter.targets.push((text::row_of(list, row), Target::Node(measurement.rows[*node].name.clone())));
                 let marker = if Some(*node) == self.selected { '›' } else { ' ' };
@@ -161,7 +159,7 @@ impl Loads<'_> {
         let (above, below) = (hidden(&items[..visible.start]), hidden(&items[visible.end..]));
         let more = [('↑', above), ('↓', below)].into_iter().filter(|(_, count)| *count > 0);
         let more: Vec<String> = more.map(|(arrow, count)| format!("{arrow}{} ", grouped(count))).collect();
-        painter.line(legend, 0, self.legend(painter.palette, more.concat(), &columns));
+        painter.line(legend, 0, self.legend(painter.palette, more.concat(), columns));
     }
 
     /// Whether the bars show requests, on which a cascade turns.

@@ -2,21 +2,18 @@
 
 use std::{
     fmt::Display,
-    hint::black_box,
     io::{BufRead, BufReader, Read},
-    ops::Range,
     path::Path,
     sync::mpsc,
 };
 
-use hashbrown::{HashTable, hash_table::Entry};
-use xxhash_rust::xxh3::xxh3_64;
-
-use super::{Error, Result, is_standard_input, text};
+use super::{
+    Error, Result, is_standard_input,
+    key_collector::{BATCH, Collector, Key},
+    text,
+};
 use crate::scenario::{self, KeyLines, limits};
 
-/// Lines gathered before they are looked up, so that the table's cache misses overlap.
-const BATCH: usize = 256;
 /// Bytes read at a time.
 const CHUNK: u64 = 1 << 18;
 const BARE_RETURNS: &str = "lines end in a bare carriage return; save the file with LF or CRLF";
@@ -60,20 +57,6 @@ struct Chunk {
     text: String,
     keys: Vec<Key>,
     lines_before: usize,
-}
-
-/// Where a key is in some text, and a short hash of it.
-struct Key {
-    place: Range<usize>,
-    hash: u32,
-}
-
-impl Key {
-    /// `key` is a part of `text`.
-    fn within(text: &str, key: &str) -> Self {
-        let start = key.as_ptr().addr() - text.as_ptr().addr();
-        Self { place: start..start + key.len(), hash: xxh3_64(key.as_bytes()) as u32 }
-    }
 }
 
 fn line_feeds(bytes: &[u8]) -> usize {
@@ -144,57 +127,4 @@ pub(super) fn from_lines(lines: &[String]) -> scenario::Result<KeyLines> {
         collector.add(line, &[Key::within(line, line)])?;
     }
     Ok(collector.finish())
-}
-
-#[derive(Default)]
-struct Collector {
-    lines: KeyLines,
-    /// Each key's short hash and index. With the hash at hand, growing the table reads no key.
-    known: HashTable<(u32, u32)>,
-    /// For a batch, the known keys that have one of its hashes.
-    likely: Vec<u32>,
-}
-
-impl Collector {
-    fn add(&mut self, text: &str, batch: &[Key]) -> scenario::Result<()> {
-        let Self { lines, known, likely } = self;
-        let widen = |hash: u32| u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32);
-        // These loops only bring into the cache what the last one reads. Being short, they wait for many misses at once.
-        likely.clear();
-        likely.extend(batch.iter().filter_map(|key| Some(known.find(widen(key.hash), |known| known.0 == key.hash)?.1)));
-        black_box(
-            likely
-                .iter()
-                .map(|&index| lines.text.as_bytes()[lines.ends[index as usize] as usize - 1])
-                .fold(0, u8::wrapping_add),
-        );
-        for (key, hash) in batch.iter().map(|key| (&text[key.place.clone()], key.hash)) {
-            let is_same = |&(other, index): &(u32, u32)| other == hash && lines.key(index as usize) == key;
-            let next = lines.ends.len() as u32;
-            match known.entry(widen(hash), is_same, |&(hash, _)| widen(hash)) {
-                Entry::Occupied(entry) => {
-                    if lines.requests.is_empty() {
-                        lines.requests.extend(0..next);
-                    }
-                    lines.requests.push(entry.get().1);
-                }
-                Entry::Vacant(entry) => {
-                    entry.insert((hash, next));
-                    lines.text.push_str(key);
-                    lines.ends.push(lines.text.len() as u32);
-                    if !lines.requests.is_empty() {
-                        lines.requests.push(next);
-                    }
-                }
-            }
-        }
-        limits::KEYS.check(lines.ends.len() as u64).and(limits::REQUESTS.check(lines.requests.len() as u64))
-    }
-
-    fn finish(mut self) -> KeyLines {
-        self.lines.text.shrink_to_fit();
-        self.lines.ends.shrink_to_fit();
-        self.lines.requests.shrink_to_fit();
-        self.lines
-    }
 }

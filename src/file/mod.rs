@@ -2,6 +2,7 @@
 
 mod error;
 pub(crate) mod key_checks;
+mod key_collector;
 mod key_file;
 mod node_form;
 #[expect(missing_docs, reason = "only the tests see it from outside")]

@@ -81,25 +81,34 @@ struct FixedCapacity {
 }
 
 impl Capacity for FixedCapacity {
-    #[inline]
     fn admit(&mut self, table: &NodeTable, start: EntryIndex) -> EntryIndex {
-        let Self { loads, caps, nodes_with_room, skip } = self;
-        if *nodes_with_room == 0 {
-            return table.len() as EntryIndex;
-        }
-        let is_full = |entry| loads[table.owner(entry).get()] >= caps[table.owner(entry).get()];
-        let mut entry = start;
-        while is_full(entry) {
-            let next = skip[entry as usize];
-            if is_full(next) {
-                skip[entry as usize] = skip[next as usize];
+        let mut entries = [start];
+        self.admit_all(table, &mut entries);
+        entries[0]
+    }
+
+    fn admit_all(&mut self, table: &NodeTable, entries: &mut [EntryIndex]) {
+        // As slices, so that the loop need not fetch each list's address again after every write.
+        let (loads, caps, skip) = (&mut self.loads[..], &self.caps[..], &mut self.skip[..]);
+        for entry in entries {
+            if self.nodes_with_room == 0 {
+                *entry = table.len() as EntryIndex;
+                continue;
             }
-            entry = skip[entry as usize];
+            let is_full = |entry| loads[table.owner(entry).get()] >= caps[table.owner(entry).get()];
+            while is_full(*entry) {
+                let next = skip[*entry as usize];
+                if is_full(next) {
+                    skip[*entry as usize] = skip[next as usize];
+                }
+                *entry = skip[*entry as usize];
+            }
+            let node = table.owner(*entry).get();
+            loads[node] += 1;
+            if loads[node] == caps[node] {
+                self.nodes_with_room -= 1;
+            }
         }
-        let node = table.owner(entry).get();
-        loads[node] += 1;
-        *nodes_with_room -= usize::from(loads[node] == caps[node]);
-        entry
     }
 
     fn next_arrival(&self, table: &NodeTable, start: EntryIndex) -> EntryIndex {

@@ -80,23 +80,26 @@ impl<'a> Placement<'a> {
             }
         };
         if caps.counts_requests() && !workload.requests.are_even() {
-            // A key that nobody asks for stays at its start.
-            let starts = entries.clone();
-            let (mut is_asked, mut arrivals) = (vec![0_u64; starts.len().div_ceil(64)], Vec::with_capacity(BLOCK));
+            // A key ends where its first request does, and one that nobody asks for stays at its start.
+            const IS_ASKED: EntryIndex = 1 << 31;
+            let mut starts = entries.clone();
+            let (mut found, mut arrivals) = ([0; BLOCK], [0; BLOCK]);
             workload.requests.for_each_block(seed, progress, |keys| {
                 // Looked up together, as each is a cache miss, and those overlap only while nothing depends on them.
-                arrivals.clear();
-                arrivals.extend(keys.iter().map(|&key| starts[key as usize]));
-                capacity.admit_all(table, &mut arrivals);
-                for (key, &entry) in keys.iter().map(|&key| key as KeyIndex).zip(&arrivals) {
-                    if is_asked[key / 64] >> (key % 64) & 1 == 0 {
-                        is_asked[key / 64] |= 1 << (key % 64);
+                for ((&key, found), arrival) in keys.iter().zip(&mut found).zip(&mut arrivals) {
+                    *found = starts[key as usize];
+                    (starts[key as usize], *arrival) = (*found | IS_ASKED, *found & !IS_ASKED);
+                }
+                capacity.admit_all(table, &mut arrivals[..keys.len()]);
+                for ((key, &found), &entry) in keys.iter().map(|&key| key as KeyIndex).zip(&found).zip(&arrivals) {
+                    // One test for both, as either alone is true at random: it is the first request, and it spilled.
+                    if (1..IS_ASKED).contains(&(found ^ entry)) {
                         entries[key] = entry;
                     }
                     follow(key, table.holders(entry));
                 }
             })?;
-            starts.into_iter().zip(&entries).for_each(|(start, &end)| note_spill(start, end));
+            starts.into_iter().zip(&entries).for_each(|(start, &end)| note_spill(start & !IS_ASKED, end));
         } else {
             progress.begin(entries.len());
             for block in blocks(0..entries.len()) {

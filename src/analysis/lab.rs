@@ -76,6 +76,9 @@ impl Lab {
     pub fn prepare(&mut self, scenario: &Arc<Scenario>) -> Result<()> {
         strategy::check(scenario)?;
         let (workload, layout) = (self.workload(scenario), self.layout(scenario)?);
+        if self.kept_layout(scenario).is_none() {
+            self.layouts = vec![(scenario.clone(), layout.clone())];
+        }
         if layout.suits_sorted_keys() {
             if self.sorted.as_ref().is_none_or(|sorted| sorted.hash != layout.hash) {
                 (self.sorted, self.placed) = (None, None);
@@ -99,9 +102,11 @@ impl Lab {
 
     /// Prepares for a series of measurements, unless that would sort the keys again while a clone still holds them sorted.
     pub(super) fn prepare_unless_shared(&mut self, scenario: &Arc<Scenario>) -> Result<()> {
-        let layout = self.layout(scenario)?;
-        self.layouts = vec![(scenario.clone(), layout.clone())];
-        if self.sorted.is_none() || !layout.suits_sorted_keys() { self.prepare(scenario) } else { Ok(()) }
+        if self.sorted.is_none() || !self.layout(scenario)?.suits_sorted_keys() {
+            self.prepare(scenario)
+        } else {
+            Ok(())
+        }
     }
 
     pub(crate) fn workload(&mut self, scenario: &Scenario) -> Arc<Workload> {

@@ -82,8 +82,9 @@ pub struct Measurement {
 impl Measurement {
     pub(super) fn new(change: &Change, layouts: &LayoutPair, after: &Placement, mut tally: Tally) -> Self {
         let fair_shares = strategy::fair_shares(&change.after);
+        let mut nodes = change.after.nodes.iter();
         let row = |(row, name): (usize, &Name)| {
-            let presence = match change.after.nodes.get(row) {
+            let presence = match nodes.next() {
                 None => Presence::Removed,
                 Some(node) if node.down => Presence::Down,
                 Some(node) if node.is_live() => Presence::Live,

@@ -42,9 +42,10 @@ impl Outcome {
         layouts.with_placements(&lab.progress.clone(), |placements| {
             // A layout works these out when first asked. Drawing will ask, and must not be the one to wait.
             let shares = || rayon::join(|| layouts.before.ring_shares(), || layouts.after.ring_shares());
-            let measurement = rayon::join(|| lab.measure_placed(change, &layouts, placements), shares).0?;
-            let hot_keys = sample::hot_keys(placements);
-            let sample = sample::even_sample(placements);
+            let samples = || (shares(), sample::hot_keys(placements), sample::even_sample(placements));
+            let (measurement, (_, hot_keys, sample)) =
+                rayon::join(|| lab.measure_placed(change, &layouts, placements), samples);
+            let measurement = measurement?;
             Ok(Self {
                 example: example(&sample, placements.after),
                 sample,

@@ -60,6 +60,10 @@ pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let strategies = if args.strategies.is_empty() { Strategy::ALL } else { &args.strategies };
     let results = progress::each(lab, "Comparing", strategies.len(), strategies, |lab, &strategy| {
         let sequence = sequence.under(strategy, lab)?;
+        // The trials would have to, and this way the edit gains by it too.
+        if sequence.start.keys == sequence.end().keys {
+            lab.prepare(&sequence.start)?;
+        }
         let outcome = Outcome::of(&sequence.change(), lab)?;
         lab.keep(&outcome.measurement);
         let (findings, trials) = (FindingRecord::all(&outcome, lab)?, Trials::of(sequence.end(), lab)?);

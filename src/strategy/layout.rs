@@ -12,7 +12,7 @@ use super::{
 };
 use crate::{
     scenario::{NodeIndex, Position, Result, Scenario, Space, Strategy},
-    workload::KeyHash,
+    workload::{BLOCK, KeyHash},
 };
 
 /// The rule when no node can take a key.
@@ -152,7 +152,7 @@ impl Layout {
 
     /// The distinct ends of the arcs, sorted; `None` if the strategy has no arcs.
     pub(crate) fn arc_ends(&self) -> Option<Vec<Position>> {
-        let mut ends = self.rule.arc_ends()?;
+        let mut ends = self.rule.arc_ends()?.into_owned();
         ends.dedup();
         Some(ends)
     }
@@ -223,10 +223,14 @@ impl Layout {
             (ends.into(), self.table.all_holders().into())
         } else {
             let ends = self.rule.arc_ends()?;
-            let (mut entries, mut holders) = (vec![0; ends.len()], Vec::with_capacity(ends.len() * self.copies()));
-            self.rule.find_all(&ends, &mut entries);
-            holders.extend(entries.into_iter().flat_map(|entry| self.table.holders(entry)));
-            (ends.into(), holders.into())
+            let (mut entries, mut holders) = ([0; BLOCK], Vec::with_capacity(ends.len() * self.copies()));
+            for block in ends.chunks(BLOCK) {
+                self.rule.find_all(block, &mut entries[..block.len()]);
+                for &entry in &entries[..block.len()] {
+                    self.table.holders(entry).iter().for_each(|&holder| holders.push(holder));
+                }
+            }
+            (ends, holders.into())
         };
         // The first arc is what the others leave, as it alone can be the whole ring, whose length needs 65 bits.
         let first_length = self.space.size() - u128::from(ends.last()?.0 - ends[0].0);

@@ -1,5 +1,7 @@
 //! The rule of the strategies that give each node whole ranges of the ring.
 
+use std::borrow::Cow;
+
 use super::{
     rule::{Parts, Rule},
     search::Search,
@@ -32,7 +34,7 @@ impl Rule for Ranges {
         index as EntryIndex
     }
 
-    fn arc_ends(&self) -> Option<Vec<Position>> {
-        Some(self.0.positions().to_vec())
+    fn arc_ends(&self) -> Option<Cow<'_, [Position]>> {
+        Some(self.0.positions().into())
     }
 }

@@ -1,6 +1,6 @@
 //! What a strategy must supply: a rule that turns a position into an entry of a table of nodes.
 
-use std::any::Any;
+use std::{any::Any, borrow::Cow};
 
 use super::{
     capacity::CapRule,
@@ -51,7 +51,7 @@ pub trait Rule: Any + Send + Sync {
     }
 
     /// Sorted positions such that all keys after one, up to and including the next, are placed alike.
-    fn arc_ends(&self) -> Option<Vec<Position>> {
+    fn arc_ends(&self) -> Option<Cow<'_, [Position]>> {
         None
     }
 }
@@ -103,7 +103,7 @@ impl Rule for Points {
         Some(self.search.positions())
     }
 
-    fn arc_ends(&self) -> Option<Vec<Position>> {
-        Some(self.search.positions().to_vec())
+    fn arc_ends(&self) -> Option<Cow<'_, [Position]>> {
+        Some(self.search.positions().into())
     }
 }

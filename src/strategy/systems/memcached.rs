@@ -64,7 +64,8 @@ fn build(scenario: &Scenario, earlier: Option<&Points>) -> Option<Parts> {
             (host, DEFAULT_PORT) if client != Client::Libketama => host,
             _ => name.as_str(),
         };
-        let labels = |count: u32| (0..count).map(move |number| format!("{label}-{number}"));
+        let labels =
+            |count: u32| (0..count).map(move |number| [label, "-", itoa::Buffer::new().format(number)].concat());
         let words: Vec<u32> = if has_md5_points {
             labels(digests(client, weight, total, servers)).flat_map(|label| md5_words(label.as_bytes())).collect()
         } else {

@@ -5,6 +5,8 @@ mod balance_factor;
 mod map;
 mod min_tree;
 
+use std::borrow::Cow;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use self::backups::InUse;
@@ -188,11 +190,11 @@ impl Rule for Nearest {
     }
 
     /// An arc ends halfway to the next point.
-    fn arc_ends(&self) -> Option<Vec<Position>> {
+    fn arc_ends(&self) -> Option<Cow<'_, [Position]>> {
         let positions = self.0.search.positions();
         let halfway = |(&point, &next)| SPACE.offset(point, (SPACE.distance(point, next) / 2).into());
         let mut ends: Vec<Position> = positions.iter().zip(positions.iter().cycle().skip(1)).map(halfway).collect();
         ends.sort();
-        Some(ends)
+        Some(ends.into())
     }
 }

@@ -1,5 +1,7 @@
 //! nginx's `hash … consistent`.
 
+use std::borrow::Cow;
+
 use crate::{
     scenario::{Name, Node, NodeIndex, Position, Scenario, Space},
     strategy::{
@@ -95,7 +97,7 @@ impl Rule for Nginx {
         Some(&self.points)
     }
 
-    fn arc_ends(&self) -> Option<Vec<Position>> {
+    fn arc_ends(&self) -> Option<Cow<'_, [Position]>> {
         self.points.arc_ends()
     }
 }

@@ -2,104 +2,165 @@
 
 use std::{hint::black_box, ops::Range};
 
+use hashbrown::{HashTable, hash_table::Entry};
+use rayon::prelude::*;
 use xxhash_rust::xxh3::xxh3_64;
 
 use crate::scenario::{self, KeyLines, limits};
 
 /// Lines gathered before they are looked up, so that the table's cache misses overlap.
-pub(super) const BATCH: usize = 256;
+const BATCH: usize = 256;
+/// The keys are shared out by their hashes among so many tables, which are searched at the same time.
+const SHARDS: usize = 2;
 
 /// Where a key is in some text, and a short hash of it.
-pub(super) struct Key {
-    pub place: Range<usize>,
+struct Key {
+    start: u32,
+    end: u32,
     hash: u32,
 }
 
 impl Key {
-    /// `key` is a part of `text`.
-    pub fn within(text: &str, key: &str) -> Self {
-        let start = key.as_ptr().addr() - text.as_ptr().addr();
-        Self { place: start..start + key.len(), hash: xxh3_64(key.as_bytes()) as u32 }
+    fn place(&self) -> Range<usize> {
+        self.start as usize..self.end as usize
+    }
+
+    fn shard(&self) -> usize {
+        self.hash as usize % SHARDS
     }
 }
 
-/// One place in the table of known keys.
-///
-/// A general hash table would not do: it cannot be asked to fetch a place ahead of time, and nearly all the time goes
-/// in waiting for memory.
-#[derive(Clone, Copy, Default)]
-struct Slot {
-    /// With it at hand, growing the table reads no key.
-    hash: u32,
-    /// The key's index and 1; 0 in an empty slot.
-    number: u32,
+/// The keys that are parts of one text.
+#[derive(Default)]
+pub(super) struct Keys {
+    all: Vec<Key>,
+    /// For each shard, the places of its own among them.
+    by_shard: [Vec<u32>; SHARDS],
 }
 
+impl Keys {
+    /// `key` is a part of `text`.
+    #[inline]
+    pub fn push(&mut self, text: &str, key: &str) {
+        let start = (key.as_ptr().addr() - text.as_ptr().addr()) as u32;
+        let key = Key { start, end: start + key.len() as u32, hash: xxh3_64(key.as_bytes()) as u32 };
+        self.by_shard[key.shard()].push(self.all.len() as u32);
+        self.all.push(key);
+    }
+}
+
+/// Takes in some text and its keys at a time: first [`Self::look_up`], and then [`Self::append`].
 #[derive(Default)]
 pub(super) struct Collector {
     lines: KeyLines,
-    /// At most three quarters full. A key is in the first free slot from its [`home`] on.
-    slots: Vec<Slot>,
+    shards: [Shard; SHARDS],
+    /// The index of each of the last keys that were appended.
+    indices: Vec<u32>,
 }
 
-/// Homes are in the order of the hashes, so growing the table writes it from start to end.
-fn home(hash: u32, slots: &[Slot]) -> usize {
-    ((u64::from(hash) * slots.len() as u64) >> 32) as usize
+/// An index, or for a key that is new, [`NEW`] and the place where it first came among the keys being looked up.
+/// Its index depends on the other shards' new keys too, and so is known only afterwards.
+type Finding = u32;
+const NEW: Finding = 1 << 31;
+
+#[derive(Default)]
+struct Shard {
+    /// With each key's short hash at hand, growing the table reads no key.
+    known: HashTable<(u32, Finding)>,
+    /// For each of its own among the last keys that were looked up.
+    found: Vec<Finding>,
+    /// The buckets that still have a [`NEW`] finding.
+    unsettled: Vec<usize>,
 }
 
-/// The first slot from the home of `hash` on that is empty, or that `is_wanted`.
-#[inline]
-fn seek(slots: &[Slot], hash: u32, is_wanted: impl Fn(Slot) -> bool) -> usize {
-    let mut place = home(hash, slots);
-    while slots[place].number != 0 && !is_wanted(slots[place]) {
-        place = if place + 1 == slots.len() { 0 } else { place + 1 };
+fn widen(hash: u32) -> u64 {
+    u64::from(hash).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(32)
+}
+
+impl Shard {
+    fn settle(&mut self, indices: &[u32]) {
+        for bucket in self.unsettled.drain(..) {
+            if let Some((_, finding)) = self.known.get_bucket_mut(bucket) {
+                *finding = indices[(*finding - NEW) as usize];
+            }
+        }
     }
-    place
+
+    /// `own` has the places of its own among `keys`.
+    fn look_up(&mut self, text: &str, keys: &[Key], own: &[u32], lines: &KeyLines) {
+        let Self { known, found, unsettled } = self;
+        // Beforehand, as growing moves the buckets.
+        known.reserve(own.len(), |&(hash, _)| widen(hash));
+        found.clear();
+        let mut likely = Vec::with_capacity(BATCH);
+        for batch in own.chunks(BATCH) {
+            // These loops only bring into the cache what the last one reads. Being short, they wait for many misses at once.
+            let hashes = batch.iter().map(|&place| keys[place as usize].hash);
+            let home = |hash: u32| known.get_bucket(widen(hash) as usize & (known.num_buckets() - 1));
+            // Hidden from the compiler, which would else skip it by a branch that goes either way at random.
+            let empty = black_box(&(0, 0));
+            black_box(hashes.clone().fold(0, |sum, hash| sum ^ home(hash).unwrap_or(empty).0));
+            likely.extend(hashes.filter_map(|hash| Some(known.find(widen(hash), |known| known.0 == hash)?.1)));
+            let ends = likely.drain(..).filter_map(|finding| lines.ends.get(finding as usize));
+            black_box(ends.map(|&end| lines.text.as_bytes()[end as usize - 1]).fold(0, u8::wrapping_add));
+
+            for (key, place) in batch.iter().map(|&place| (&keys[place as usize], place)) {
+                let text_of = |finding: Finding| match finding.checked_sub(NEW) {
+                    Some(first) => &text[keys[first as usize].place()],
+                    None => lines.key(finding as usize),
+                };
+                let is_same =
+                    |&(hash, finding): &(u32, Finding)| hash == key.hash && text_of(finding) == &text[key.place()];
+                found.push(match known.entry(widen(key.hash), is_same, |&(hash, _)| widen(hash)) {
+                    Entry::Occupied(entry) => entry.get().1,
+                    Entry::Vacant(entry) => {
+                        unsettled.push(entry.insert((key.hash, NEW + place)).bucket_index());
+                        NEW + place
+                    }
+                });
+            }
+        }
+    }
 }
 
 impl Collector {
-    fn make_room_for(&mut self, keys: usize) {
-        if 4 * keys > 3 * self.slots.len() {
-            let mut slots = vec![Slot::default(); 3 * keys];
-            for slot in self.slots.iter().filter(|slot| slot.number != 0) {
-                let place = seek(&slots, slot.hash, |_| false);
-                slots[place] = *slot;
-            }
-            self.slots = slots;
-        }
+    pub fn look_up(&mut self, text: &str, keys: &Keys) {
+        let Self { lines, shards, indices } = self;
+        shards.par_iter_mut().zip(&keys.by_shard).for_each(|(shard, own)| {
+            shard.settle(indices);
+            shard.look_up(text, &keys.all, own, lines);
+        });
     }
 
-    pub fn add(&mut self, text: &str, batch: &[Key]) -> scenario::Result<()> {
-        self.make_room_for(self.lines.ends.len() + batch.len());
-        let Self { lines, slots } = self;
-
-        // These loops only bring into the cache what the last one reads. Being short, they wait for many misses at once.
-        black_box(batch.iter().fold(0, |sum, key| sum ^ slots[home(key.hash, slots)].number));
-        let mut likely = [0; BATCH];
-        for (likely, key) in likely.iter_mut().zip(batch) {
-            *likely = slots[seek(slots, key.hash, |slot| slot.hash == key.hash)].number;
-        }
-        let likely = &mut likely[..batch.len()];
-        for likely in likely.iter_mut() {
-            *likely = lines.ends.get(likely.saturating_sub(1) as usize).map_or(0, |end| end - 1);
-        }
-        black_box(likely.iter().fold(0, |sum, &last| sum ^ lines.text.as_bytes().get(last as usize).unwrap_or(&0)));
-
-        for (key, hash) in batch.iter().map(|key| (&text[key.place.clone()], key.hash)) {
-            let place = seek(slots, hash, |slot| slot.hash == hash && lines.key(slot.number as usize - 1) == key);
-            let (slot, next) = (&mut slots[place], lines.ends.len() as u32);
-            if slot.number == 0 {
-                *slot = Slot { hash, number: next + 1 };
-                lines.text.push_str(key);
+    /// An error comes with where in `text` the key that passed a limit starts.
+    pub fn append(&mut self, text: &str, keys: &Keys) -> Result<(), (usize, scenario::Error)> {
+        let Self { lines, shards, indices } = self;
+        let mut taken = [0; SHARDS];
+        indices.clear();
+        for (key, place) in keys.all.iter().zip(0..) {
+            let (finding, next) = (shards[key.shard()].found[taken[key.shard()]], lines.ends.len() as u32);
+            taken[key.shard()] += 1;
+            let index = match finding.checked_sub(NEW) {
+                Some(first) if first == place => next,
+                Some(first) => indices[first as usize],
+                None => finding,
+            };
+            if index == next {
+                lines.text.push_str(&text[key.place()]);
                 lines.ends.push(lines.text.len() as u32);
             } else if lines.requests.is_empty() {
                 lines.requests.extend(0..next);
             }
             if !lines.requests.is_empty() {
-                lines.requests.push(slot.number - 1);
+                lines.requests.push(index);
             }
+            indices.push(index);
+            let within_limits = limits::KEYS
+                .check(lines.ends.len() as u64)
+                .and_then(|()| limits::REQUESTS.check(lines.requests.len() as u64));
+            within_limits.map_err(|error| (key.place().start, error))?;
         }
-        limits::KEYS.check(lines.ends.len() as u64).and(limits::REQUESTS.check(lines.requests.len() as u64))
+        Ok(())
     }
 
     pub fn finish(mut self) -> KeyLines {

@@ -4,18 +4,17 @@ use std::{
     fmt::Display,
     io::{BufRead, BufReader, Read},
     path::Path,
-    sync::mpsc,
 };
 
 use super::{
     Error, Result, is_standard_input,
-    key_collector::{BATCH, Collector, Key},
+    key_collector::{Collector, Keys},
     text,
 };
 use crate::scenario::{self, KeyLines, limits};
 
 /// Bytes read at a time.
-const CHUNK: u64 = 1 << 18;
+const CHUNK: u64 = 1 << 20;
 const BARE_RETURNS: &str = "lines end in a bare carriage return; save the file with LF or CRLF";
 const TOO_LONG: &str = "it is longer than the limit of 64 KiB";
 
@@ -23,30 +22,20 @@ const TOO_LONG: &str = "it is longer than the limit of 64 KiB";
 /// A `field` from 1 takes that column of each line, and 0 or `None` the whole line.
 pub fn read_keys(path: &Path, field: Option<u32>) -> Result<KeyLines> {
     let mut reader = BufReader::with_capacity(1 << 16, text::open(path, limits::KEY_FILE_BYTES)?);
-    let (sender, chunks) = mpsc::sync_channel::<Chunk>(2);
-    let lines = std::thread::scope(|scope| {
-        // One core tells new keys from repeated ones while the other reads on.
-        let collecting = scope.spawn(|| -> Result<KeyLines> {
-            let mut collector = Collector::default();
-            for chunk in chunks {
-                for batch in chunk.keys.chunks(BATCH) {
-                    let preceding = &chunk.text.as_bytes()[..batch[batch.len() - 1].place.start];
-                    collector
-                        .add(&chunk.text, batch)
-                        .map_err(|error| fault_after(path, chunk.lines_before, preceding, error))?;
-                }
-            }
-            Ok(collector.finish())
+    let (mut collector, mut lines_before) = (Collector::default(), 0);
+    let mut read = || Chunk::read(&mut reader, path, field, &mut lines_before);
+    let mut next = read();
+    while let Some(Chunk { text, keys, lines_before }) = next? {
+        collector.look_up(&text, &keys);
+        let mut appended = Ok(());
+        // One core stores these keys while the other reads on.
+        next = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| appended = collector.append(&text, &keys));
+            read()
         });
-        let (sender, mut lines_before) = (sender, 0);
-        while let Some(chunk) = Chunk::read(&mut reader, path, field, &mut lines_before)? {
-            if sender.send(chunk).is_err() {
-                break;
-            }
-        }
-        drop(sender);
-        collecting.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))
-    })?;
+        appended.map_err(|(start, error)| fault_after(path, lines_before, &text.as_bytes()[..start], error))?;
+    }
+    let lines = collector.finish();
     // A pipe cannot be read again, so a scenario that is saved must hold its keys itself.
     let path = (!is_standard_input(path) && path.is_file()).then(|| path.canonicalize().ok()).flatten();
     Ok(KeyLines { path, field, ..lines })
@@ -55,7 +44,7 @@ pub fn read_keys(path: &Path, field: Option<u32>) -> Result<KeyLines> {
 /// Whole lines of a file, and the key of each.
 struct Chunk {
     text: String,
-    keys: Vec<Key>,
+    keys: Keys,
     lines_before: usize,
 }
 
@@ -93,7 +82,7 @@ impl Chunk {
         }
         let text = String::from_utf8(bytes)
             .map_err(|error| fault(&error.as_bytes()[..error.utf8_error().valid_up_to()], text::NOT_TEXT))?;
-        let (bytes, mut keys, mut start) = (text.as_bytes(), Vec::new(), 0);
+        let (bytes, mut keys, mut start) = (text.as_bytes(), Keys::default(), 0);
         for end in memchr::memchr_iter(b'\n', bytes).chain([bytes.len()]) {
             let line = text[start..end].strip_suffix('\r').unwrap_or(&text[start..end]);
             if end == bytes.len() && *lines_before == 0 && start == 0 && line.trim_ascii().contains('\r') {
@@ -107,7 +96,10 @@ impl Chunk {
                     .ok_or_else(|| fault(&bytes[..start], &format!("it has no field {}", index + 1)))?,
                 None => line,
             };
-            keys.extend(Some(key.trim_ascii()).filter(|key| !key.is_empty()).map(|key| Key::within(&text, key)));
+            let key = key.trim_ascii();
+            if !key.is_empty() {
+                keys.push(&text, key);
+            }
             start = end + 1;
         }
         let lines_before = std::mem::replace(lines_before, *lines_before + line_feeds(bytes));
@@ -121,10 +113,14 @@ fn column(line: &str, index: usize) -> Option<&str> {
 
 /// Lines that a scenario holds itself, taken exactly.
 pub(super) fn from_lines(lines: &[String]) -> scenario::Result<KeyLines> {
-    let mut collector = Collector::default();
+    let (text, mut keys, mut start) = (lines.concat(), Keys::default(), 0);
     for line in lines.iter().filter(|line| !line.is_empty()) {
         limits::KEY_BYTES.check(line.len() as u64)?;
-        collector.add(line, &[Key::within(line, line)])?;
+        keys.push(&text, &text[start..start + line.len()]);
+        start += line.len();
     }
+    let mut collector = Collector::default();
+    collector.look_up(&text, &keys);
+    collector.append(&text, &keys).map_err(|(_, error)| error)?;
     Ok(collector.finish())
 }

@@ -41,6 +41,7 @@ pub const KEY_FILE_BYTES: u64 = 2 << 30;
 pub const DECIMAL: u64 = 1_000_000;
 
 impl Maximum {
+    #[inline]
     pub(crate) fn check(self, asked: u64) -> Result<()> {
         if asked > self.value { Err(Error::PastLimit { what: self.what, limit: self.value, asked }) } else { Ok(()) }
     }

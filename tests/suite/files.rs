@@ -181,3 +181,15 @@ fn a_long_key_file_with_bare_carriage_returns_is_refused_for_those() {
         "bare carriage return",
     );
 }
+
+#[test]
+fn a_long_key_file_knows_each_repeated_key_again() {
+    // Several megabytes, so that keys repeat within the parts that are read at a time, and across them.
+    let lines: Vec<String> = (0..300_000_u64).map(|line| format!("object/{}", line * line / 7 % 170_003)).collect();
+    let folder = Folder::new();
+    let path = folder.write("keys.txt", lines.join("\n"));
+    let distinct: std::collections::HashSet<_> = lines.iter().collect();
+    assert_eq!(report(&format!("--nodes 3 --keys-file {path}"))["keys"], distinct.len());
+    let located = run(&format!("locate --nodes 3 --keys-file {path}"));
+    assert!(located.lines().map(|line| line.split('\t').next().unwrap()).eq(&lines));
+}

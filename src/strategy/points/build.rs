@@ -62,7 +62,7 @@ impl Columns {
         // One more for the sentinel that a search adds.
         let room = fresh.len() + kept.map_or(0, |kept| kept.points.count()) + 1;
         // Rounded up, so that the next layout, which is a little larger, fits in the memory that an earlier one has freed.
-        let room = room.next_multiple_of(room.next_power_of_two().div_ceil(16));
+        let room = room.next_power_of_two();
         let mut all = Self {
             positions: Vec::with_capacity(room),
             nodes: Vec::with_capacity(room),

@@ -1,6 +1,6 @@
 //! Where measuring happens, and what it keeps from one measurement to the next.
 
-use std::sync::Arc;
+use std::sync::{Arc, Weak};
 
 use super::{
     change::Change,
@@ -28,7 +28,9 @@ pub struct Lab {
     workload: Option<Arc<Workload>>,
     sorted: Option<Arc<SortedPositions>>,
     layouts: Vec<(Arc<Scenario>, Arc<Layout>)>,
-    /// Each node's load under those layouts, with the present workload.
+    /// For each strategy, the last layout that was measured, for as long as someone else holds it.
+    recent: Vec<(Arc<Scenario>, Weak<Layout>)>,
+    /// Each node's load under the kept layouts, with the present workload.
     loads: Vec<(Arc<Layout>, Vec<Load>)>,
     /// For a layout whose keys cannot be counted by arcs: where each of them is.
     placed: Option<Placed>,
@@ -118,9 +120,22 @@ impl Lab {
 
     pub(crate) fn layout(&self, scenario: &Arc<Scenario>) -> Result<Arc<Layout>> {
         self.progress.check()?;
-        match self.kept_layout(scenario) {
-            Some(layout) => Ok(layout),
-            None => Layout::following(self.layouts.last().map(|(_, layout)| &**layout), scenario).map(Arc::new),
+        if let Some(layout) = self.kept_layout(scenario) {
+            return Ok(layout);
+        }
+        let recent = self.recent.iter().find(|(known, _)| known.strategy == scenario.strategy);
+        match recent.and_then(|(known, layout)| Some((known, layout.upgrade()?))) {
+            // Replaying edits under another strategy makes equal scenarios anew.
+            Some((known, layout)) if known == scenario => Ok(layout),
+            recent => {
+                let kept = self
+                    .layouts
+                    .last()
+                    .filter(|(known, _)| known.strategy == scenario.strategy)
+                    .map(|(_, layout)| layout);
+                Layout::following(kept.or(recent.as_ref().map(|(_, layout)| layout)).map(|layout| &**layout), scenario)
+                    .map(Arc::new)
+            }
         }
     }
 
@@ -163,6 +178,8 @@ impl Lab {
             let (layout_before, layout) = rayon::join(|| self.layout(before), || self.layout(after));
             (layout_before?, layout?)
         };
+        self.recent.retain(|(known, _)| known.strategy != after.strategy);
+        self.recent.push((after.clone(), Arc::downgrade(&layout)));
         let workload = self.workload(after);
         // With no edit, nothing is reported as lost.
         let outages = if change.is_none() { Vec::new() } else { Outage::all_in(change) };

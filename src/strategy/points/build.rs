@@ -27,22 +27,40 @@ pub(in crate::strategy) struct Ring<'a> {
     pub earlier: Option<&'a Points>,
 }
 
-/// Earlier points, and for each of their nodes its index now: `NONE` if its points are not kept.
+/// What one node's points are made from: the first so many of a series.
+#[derive(Clone, Copy)]
+pub(super) struct Recipe {
+    /// A fingerprint of all that the series depends on.
+    series: u128,
+    count: u32,
+}
+
+/// Earlier points, and what becomes of those of each of their nodes.
 struct Kept<'a> {
     points: &'a Points,
+    /// Its index now; `NONE` if no node has its series.
     indices: Vec<NodeIndex>,
+    /// How many of its points it keeps.
+    counts: Vec<u32>,
     are_all_in_place: bool,
 }
 
 impl<'a> Kept<'a> {
     /// `None` if the nodes are in another order, where that settles ties.
-    fn of(points: &'a Points, recipes: &[u128], ties: Ties) -> Option<Self> {
-        let mut now: FxHashMap<u128, NodeIndex> = recipes.iter().copied().zip((0..).map(NodeIndex::new)).collect();
+    fn of(points: &'a Points, recipes: &[Recipe], ties: Ties) -> Option<Self> {
+        let mut now: FxHashMap<u128, NodeIndex> =
+            recipes.iter().map(|recipe| recipe.series).zip((0..).map(NodeIndex::new)).collect();
         let indices: Vec<NodeIndex> =
-            points.recipes.iter().map(|recipe| now.remove(recipe).unwrap_or(NodeIndex::NONE)).collect();
-        let are_all_in_place = indices.iter().enumerate().all(|(was, now)| now.get() == was);
+            points.recipes.iter().map(|recipe| now.remove(&recipe.series).unwrap_or(NodeIndex::NONE)).collect();
+        let fates = || points.recipes.iter().zip(&indices);
+        let counts: Vec<u32> =
+            fates().map(|(was, now)| recipes.get(now.get()).map_or(0, |now| now.count.min(was.count))).collect();
+        let are_all_in_place = fates()
+            .zip(&counts)
+            .enumerate()
+            .all(|(index, ((was, now), &count))| now.get() == index && count == was.count);
         let keeps_ties = matches!(ties, Ties::ByName) || indices.iter().filter_map(|index| index.placed()).is_sorted();
-        keeps_ties.then_some(Self { points, indices, are_all_in_place })
+        keeps_ties.then_some(Self { points, indices, counts, are_all_in_place })
     }
 }
 
@@ -75,7 +93,7 @@ impl Columns {
                 let tied = copied + count_before(&positions[copied..], point.position);
                 let wins_tie = |&index: &usize| {
                     let node = kept.indices[nodes[index].get()];
-                    positions[index] == point.position && (node == NodeIndex::NONE || order(node, point.node).is_lt())
+                    positions[index] == point.position && (node == NodeIndex::NONE || order(node, point.node).is_le())
                 };
                 let end = tied + (tied..positions.len()).take_while(wins_tie).count();
                 all.copy(kept, std::mem::replace(&mut copied, end)..end);
@@ -97,7 +115,7 @@ impl Columns {
 
     /// The points of `range` whose nodes keep them.
     fn copy(&mut self, kept: &Kept, range: Range<usize>) {
-        let Kept { points, indices, are_all_in_place } = kept;
+        let Kept { points, indices, counts, are_all_in_place } = kept;
         let mut start = range.start;
         while start < range.end {
             let nodes = &points.nodes[start..range.end];
@@ -105,7 +123,11 @@ impl Columns {
                 self.nodes.extend_from_slice(nodes);
                 nodes.len()
             } else {
-                let run = nodes.iter().take_while(|node| indices[node.get()] != NodeIndex::NONE).count();
+                let run = nodes
+                    .iter()
+                    .zip(&points.ordinals[start..])
+                    .take_while(|(node, ordinal)| **ordinal < counts[node.get()])
+                    .count();
                 self.nodes.extend(nodes[..run].iter().map(|node| indices[node.get()]));
                 run
             };
@@ -142,46 +164,49 @@ fn fingerprint(recipe: &impl Hash) -> u128 {
 }
 
 impl Points {
-    /// The points that `positions_of` gives each node. Those of a node that `is_on_ring` rejects only mark its home.
+    /// Each node has the first so many points of a series of its own, and `positions_of` gives those of a range, or from its start on. The points of a node
+    /// that `is_on_ring` rejects only mark its home.
     ///
-    /// `recipe_of` gives all that a node's points depend on. A node with the same recipe as one of `ring.earlier` keeps
-    /// those points, so that an edit hashes and sorts only what it changed.
+    /// `recipe_of` gives all that a node's series depends on, and that number. A node with the same series as one of
+    /// `ring.earlier` keeps those points, so that an edit hashes and sorts only what it changed.
     pub(in crate::strategy) fn new<R: Hash, I: Iterator<Item = Position>>(
         scenario: &Scenario,
         ring: Ring,
         is_on_ring: impl Fn(&Node) -> bool,
-        recipe_of: impl Fn(NodeIndex, &Node) -> R,
-        positions_of: impl Fn(NodeIndex) -> I,
+        recipe_of: impl Fn(NodeIndex, &Node) -> (R, u32),
+        positions_of: impl Fn(NodeIndex, Range<u32>) -> I,
     ) -> Option<Self> {
-        let recipes: Vec<u128> =
-            scenario.indexed().map(|(index, node)| fingerprint(&(recipe_of(index, node), is_on_ring(node)))).collect();
+        let recipe = |(index, node)| {
+            let (series, count) = recipe_of(index, node);
+            Recipe { series: fingerprint(&(series, is_on_ring(node))), count }
+        };
+        let recipes: Vec<Recipe> = scenario.indexed().map(recipe).collect();
         let kept = ring.earlier.and_then(|earlier| Kept::of(earlier, &recipes, ring.ties));
-        let (mut firsts, mut is_fresh) = (vec![None; recipes.len()], vec![true; recipes.len()]);
-        for (was, now) in kept
-            .iter()
-            .flat_map(|kept| kept.points.firsts.iter().zip(&kept.indices))
-            .filter(|(_, now)| **now != NodeIndex::NONE)
-        {
-            (firsts[now.get()], is_fresh[now.get()]) = (*was, false);
+        let (mut firsts, mut has) = (vec![None; recipes.len()], vec![0; recipes.len()]);
+        let earlier = kept.iter().flat_map(|kept| kept.points.firsts.iter().zip(&kept.indices).zip(&kept.counts));
+        for ((&first, now), &count) in earlier.filter(|(_, count)| **count > 0) {
+            (firsts[now.get()], has[now.get()]) = (first, count);
         }
+
         let name = |node: NodeIndex| &scenario.nodes[node.get()].name;
         let order = |a: NodeIndex, b: NodeIndex| match ring.ties {
             Ties::ByName => name(a).cmp(name(b)),
             Ties::ByListOrder => a.cmp(&b),
         };
         let mut by_rank: Vec<NodeIndex> =
-            (0..recipes.len()).filter(|&index| is_fresh[index]).map(NodeIndex::new).collect();
+            (0..recipes.len()).filter(|&index| has[index] < recipes[index].count).map(NodeIndex::new).collect();
         by_rank.sort_unstable_by(|&a, &b| order(a, b));
         // Position, rank and ordinal in one number, which sorts faster than a tuple.
         let mut packed: Vec<u128> = Vec::new();
         for (rank, &node) in by_rank.iter().enumerate() {
-            let mut positions = positions_of(node).peekable();
-            firsts[node.get()] = positions.peek().copied();
+            let ordinals = has[node.get()]..recipes[node.get()].count;
+            let mut positions = positions_of(node, ordinals.clone()).peekable();
+            firsts[node.get()] = firsts[node.get()].or(positions.peek().copied());
             if is_on_ring(&scenario.nodes[node.get()]) {
-                let pack = |(ordinal, position): (usize, Position)| {
-                    u128::from(position.0) << 64 | (rank as u128) << 32 | ordinal as u128
+                let pack = |(ordinal, position): (u32, Position)| {
+                    u128::from(position.0) << 64 | (rank as u128) << 32 | u128::from(ordinal)
                 };
-                packed.extend(positions.enumerate().map(pack));
+                packed.extend(ordinals.zip(positions).map(pack));
             }
         }
         sort(&mut packed);
@@ -207,10 +232,12 @@ impl Points {
         count: impl Fn(&Node) -> u64,
     ) -> Option<Self> {
         let (space, seed) = (scenario.space(), scenario.seed);
-        let recipe = |_, node: &Node| (node.name.clone(), node.at.clone(), count(node), seed, space.last());
-        Self::new(scenario, Ring { space, ties: Ties::ByName, earlier }, Node::is_live, recipe, |index| {
+        let recipe = |_, node: &Node| {
+            ((node.name.clone(), node.at.clone(), seed, space.last()), count(node).max(1).min(u32::MAX.into()) as u32)
+        };
+        Self::new(scenario, Ring { space, ties: Ties::ByName, earlier }, Node::is_live, recipe, |index, ordinals| {
             let node = &scenario.nodes[index.get()];
-            pinned_then_hashed(node, node.at.iter().copied(), seed, space).take(count(node).max(1) as usize)
+            pinned_then_hashed(node, node.at.iter().copied(), seed, space).skip(ordinals.start as usize)
         })
     }
 }

@@ -20,8 +20,7 @@ pub struct Points {
     ordinals: Vec<u32>,
     /// Each node's first point, which a failed node has too.
     pub(super) firsts: Vec<Option<Position>>,
-    /// For each node, a fingerprint of all that its points depend on.
-    recipes: Vec<u128>,
+    recipes: Vec<build::Recipe>,
 }
 
 impl Points {

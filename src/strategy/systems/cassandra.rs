@@ -2,6 +2,8 @@
 //!
 //! Its rack rule takes the same nodes as the shared replica walk does in each datacenter.
 
+use std::ops::Range;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::{
@@ -111,10 +113,10 @@ fn token_count(scenario: &Scenario, node: &Node) -> u64 {
 }
 
 fn build(scenario: &Scenario, earlier: Option<&Points>) -> Option<Parts> {
-    let tokens = |index: NodeIndex| {
+    let tokens = |index: NodeIndex, ordinals: Range<u32>| {
         let node = &scenario.nodes[index.get()];
         let known = node.stored.cassandra.tokens.iter().copied().map(token_position);
-        pinned_then_hashed(node, known, scenario.seed, TOKENS).take(token_count(scenario, node) as usize)
+        pinned_then_hashed(node, known, scenario.seed, TOKENS).skip(ordinals.start as usize)
     };
     // The tokens of a datacenter without copies only cut ranges that have the same nodes.
     let keyspace = &scenario.stored.cassandra;
@@ -122,7 +124,7 @@ fn build(scenario: &Scenario, earlier: Option<&Points>) -> Option<Parts> {
     let recipe = |_, node: &Node| {
         let (known, count) = (node.stored.cassandra.tokens.clone(), token_count(scenario, node));
         let seed = (count > known.len() as u64).then_some(scenario.seed);
-        (node.name.clone(), known, count, seed)
+        ((node.name.clone(), known, seed), count as u32)
     };
     Points::new(scenario, Ring { space: TOKENS, ties: Ties::ByName, earlier }, is_on_ring, recipe, tokens)
         .map(Parts::clockwise)

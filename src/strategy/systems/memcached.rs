@@ -1,5 +1,7 @@
 //! Four Memcached clients: three of libmemcached, and libketama.
 
+use std::ops::Range;
+
 use crate::{
     scenario::{Decimal, Node, NodeIndex, Position, Scenario, Space, limits, systems::memcached::Client},
     strategy::{
@@ -42,6 +44,7 @@ pub const SPEC: Spec = Spec {
 
 const DEFAULT_PORT: &str = "11211";
 
+const POINTS_A_DIGEST: u32 = 4;
 const POINTS_WITHOUT_WEIGHTS: u32 = 100;
 
 fn is_listed(node: &Node) -> bool {
@@ -58,27 +61,30 @@ fn build(scenario: &Scenario, earlier: Option<&Points>) -> Option<Parts> {
     let (servers, total) = (up.len() as u64, up.iter().map(|node| weights[node.get()]).sum::<u64>().max(1));
     // Any weight above 1 makes the plain client build the weighted client's points, though it keeps its own hash for keys.
     let has_md5_points = client != Client::Ketama || total > servers;
-    let points = |index: NodeIndex| {
-        let (name, weight) = (&scenario.nodes[index.get()].name, weights[index.get()]);
+    let points = |index: NodeIndex, ordinals: Range<u32>| {
+        let name = &scenario.nodes[index.get()].name;
         let label = match name.host_and_port() {
             (host, DEFAULT_PORT) if client != Client::Libketama => host,
             _ => name.as_str(),
         };
         let labels =
-            |count: u32| (0..count).map(move |number| [label, "-", itoa::Buffer::new().format(number)].concat());
+            |numbers: Range<u32>| numbers.map(move |number| [label, "-", itoa::Buffer::new().format(number)].concat());
         let words: Vec<u32> = if has_md5_points {
-            labels(digests(client, weight, total, servers)).flat_map(|label| md5_words(label.as_bytes())).collect()
+            labels(ordinals.start / POINTS_A_DIGEST..ordinals.end / POINTS_A_DIGEST)
+                .flat_map(|label| md5_words(label.as_bytes()))
+                .collect()
         } else {
-            labels(POINTS_WITHOUT_WEIGHTS).map(|label| one_at_a_time(label.as_bytes())).collect()
+            labels(ordinals).map(|label| one_at_a_time(label.as_bytes())).collect()
         };
         words.into_iter().map(|word| Position(word.into()))
     };
     let recipe = |index: NodeIndex, node: &Node| {
-        (
-            node.name.clone(),
-            client.name(),
-            has_md5_points.then(|| digests(client, weights[index.get()], total, servers)),
-        )
+        let count = if has_md5_points {
+            POINTS_A_DIGEST * digests(client, weights[index.get()], total, servers)
+        } else {
+            POINTS_WITHOUT_WEIGHTS
+        };
+        ((node.name.clone(), client.name(), has_md5_points), count)
     };
     Points::new(scenario, Ring { space: Space::BITS_32, ties: Ties::ByListOrder, earlier }, is_listed, recipe, points)
         .map(Parts::clockwise)

@@ -5,7 +5,7 @@ mod balance_factor;
 mod map;
 mod min_tree;
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -122,16 +122,16 @@ fn ring(
 ) -> Option<Parts> {
     let (ids, are_backups) = (ids(scenario), scenario.nodes[in_use.first()?.0.get()].stored.is_backup);
     let is_in_use = |node: &Node| node.is_live() && node.stored.is_backup == are_backups;
-    let recipe = |index: NodeIndex, _: &Node| (ids[index.get()], weights[index.get()]);
+    let recipe = |index: NodeIndex, _: &Node| (ids[index.get()], (POINTS_PER_WEIGHT * weights[index.get()]) as u32);
     let points = Points::new(
         scenario,
         Ring { space: SPACE, ties: Ties::ByListOrder, earlier },
         is_in_use,
         recipe,
-        |index: NodeIndex| {
+        |index: NodeIndex, ordinals: Range<u32>| {
             let base = ids[index.get()].wrapping_mul((MOST_WEIGHT * POINTS_PER_WEIGHT) as u32);
-            let count = (POINTS_PER_WEIGHT * weights[index.get()]) as u32;
-            (0..count).map(move |ordinal| Position(avalanche(base.wrapping_add(ordinal)).into()))
+
+            ordinals.map(move |ordinal| Position(avalanche(base.wrapping_add(ordinal)).into()))
         },
     )?;
     for (weight, _) in weights.iter_mut().zip(scenario.nodes.iter()).filter(|(_, node)| !is_in_use(node)) {

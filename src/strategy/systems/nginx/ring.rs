@@ -1,6 +1,6 @@
 //! nginx's `hash … consistent`.
 
-use std::borrow::Cow;
+use std::{borrow::Cow, ops::Range};
 
 use crate::{
     scenario::{Name, Node, NodeIndex, Position, Scenario, Space},
@@ -24,11 +24,10 @@ struct Nginx {
 
 /// A backup has no points.
 pub fn build(scenario: &Scenario, weights: &[u64], earlier: Option<&Points>) -> Option<Parts> {
-    let chain_of = |index: NodeIndex| {
-        chain(&scenario.nodes[index.get()].name).take((POINTS_PER_WEIGHT * weights[index.get()]) as usize)
-    };
+    let chain_of =
+        |index: NodeIndex, ordinals: Range<u32>| chain(&scenario.nodes[index.get()].name).skip(ordinals.start as usize);
     let ring = Ring { space: Space::BITS_32, ties: Ties::ByListOrder, earlier };
-    let recipe = |index: NodeIndex, node: &Node| (node.name.clone(), weights[index.get()]);
+    let recipe = |index: NodeIndex, node: &Node| (node.name.clone(), (POINTS_PER_WEIGHT * weights[index.get()]) as u32);
     let rule = Nginx {
         points: Points::new(scenario, ring, |node| !node.stored.is_backup, recipe, chain_of)?,
         down: scenario.nodes.iter().map(|node| node.down).collect(),

@@ -1,7 +1,10 @@
 //! The figures of each datacenter, where those keep copies of their own.
 
 use super::{Measurement, Metric, row::Datacenter};
-use crate::{scenario::Name, strategy};
+use crate::{
+    scenario::Name,
+    strategy::{self, RingArc},
+};
 
 impl Measurement {
     /// Those that keep any copies. There are none under a strategy without quorums.
@@ -13,7 +16,10 @@ impl Measurement {
         let replication = strategy::replication(scenario);
         let down: Vec<bool> = scenario.nodes.iter().map(|node| node.down).collect();
         let (mut short, mut live) = (vec![0; replication.groups.len()], vec![0; replication.groups.len()]);
-        for arc in down.contains(&true).then(|| layout.arcs()).flatten().into_iter().flatten() {
+        let wanted = replication.wanted() as usize;
+        let lacks_a_copy =
+            |arc: &RingArc| arc.holders.len() < wanted || arc.holders.iter().any(|node| down[node.get()]);
+        for arc in down.contains(&true).then(|| layout.arcs()).flatten().into_iter().flatten().filter(lacks_a_copy) {
             live.fill(0);
             arc.holders
                 .iter()

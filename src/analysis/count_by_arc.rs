@@ -32,14 +32,17 @@ impl<'a> PlacementPair<'a> {
         let rows = (0..known.len()).map(NodeIndex::new).map(|node| row_if_unharmed(node).unwrap_or(harmed));
         let (unharmed, copies): (Vec<NodeIndex>, _) = (rows.chain([harmed]).collect(), after.copies());
         let (were, are) = (before.all_holders(), after.all_holders());
+        let are_in_place = unharmed[..known.len()].iter().enumerate().all(|(was, now)| was == now.get());
         // With no early way out, the loops need no branch for each entry.
         let are_alike = |i: usize, j: usize, count: usize| {
             let Some((old, new)) = old.get(i..i + count).zip(new.get(j..j + count)) else { return false };
             let holders = were[i * copies..][..count * copies].iter().zip(&are[j * copies..]);
-            old.iter().zip(new).fold(0, |bits, (old, new)| bits | (old.0 ^ new.0)) == 0
-                && holders
-                    .fold(0, |bits, (was, now)| bits | (unharmed[was.get().min(unharmed.len() - 1)].get() ^ now.get()))
-                    == 0
+            let has_other_holders = if are_in_place {
+                holders.fold(false, |differs, (&was, &now)| differs | (was != now) | (was == NodeIndex::NONE))
+            } else {
+                holders.fold(false, |differs, (was, &now)| differs | (unharmed[was.get().min(known.len())] != now))
+            };
+            !has_other_holders && old.iter().zip(new).fold(0, |bits, (old, new)| bits | (old.0 ^ new.0)) == 0
         };
         let (mut tally, last) = (Tally::new(self.row_map), sorted.hash.space().last());
         let (mut i, mut j, mut start, mut counted) = (0, 0, None, 0);

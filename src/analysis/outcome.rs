@@ -42,9 +42,9 @@ impl Outcome {
         layouts.with_placements(&lab.progress.clone(), |placements| {
             // A layout works these out when first asked. Drawing will ask, and must not be the one to wait.
             let shares = || rayon::join(|| layouts.before.ring_shares(), || layouts.after.ring_shares());
-            let samples = || (shares(), sample::hot_keys(placements), sample::even_sample(placements));
-            let (measurement, (_, hot_keys, sample)) =
-                rayon::join(|| lab.measure_placed(change, &layouts, placements), samples);
+            let samples = || (sample::hot_keys(placements), sample::even_sample(placements));
+            let (measurement, (_, (hot_keys, sample))) =
+                rayon::join(|| lab.measure_placed(change, &layouts, placements), || rayon::join(shares, samples));
             let measurement = measurement?;
             Ok(Self {
                 example: example(&sample, placements.after),

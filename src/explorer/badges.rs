@@ -24,6 +24,7 @@ static UNKNOWN: Badge = Badge { hue: 0, tag: String::new() };
 pub struct Badges {
     by_name: FxHashMap<Name, Badge>,
     tags: FxHashSet<String>,
+    longest_tag: usize,
     /// How many of the tags A, B, … AA, AB, … are known to be taken.
     spare_tags_used: usize,
     /// How every name ends, from some punctuation on: a port or a domain, which tells no two nodes apart.
@@ -55,6 +56,11 @@ impl Badges {
         self.by_name.get(name).unwrap_or(&UNKNOWN)
     }
 
+    /// Of all that have been given, so that columns stay put when a node goes.
+    pub fn longest_tag(&self) -> usize {
+        self.longest_tag
+    }
+
     /// `name` without the ending that all names share, if they share one.
     pub fn stem<'a>(&self, name: &'a str) -> Option<&'a str> {
         name.strip_suffix(self.shared_end.as_deref().filter(|end| !end.is_empty())?).filter(|stem| !stem.is_empty())
@@ -73,6 +79,7 @@ impl Badges {
             let hue = (0..HUES).min_by_key(|&hue| uses[hue]).unwrap_or(0);
             uses[hue] += 1;
             let tag = self.free_tag(name);
+            self.longest_tag = self.longest_tag.max(tag.len());
             self.by_name.insert(name.clone(), Badge { hue, tag });
             let text = name.to_string();
             let mut endings = text.match_indices([':', '.', '-']).map(|(start, _)| &text[start..]);

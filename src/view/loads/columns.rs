@@ -79,7 +79,7 @@ impl Loads<'_> {
         let longest_name = text::widest(rows.iter().map(|row| printable(row.name.as_str())));
         let mut columns = Columns {
             width,
-            tag: text::widest(rows.iter().map(|row| palette.tag(&row.name))) + 1,
+            tag: palette.badges.longest_tag() + 1,
             name: longest_name.max(if measurement.unplaced() > 0 { 8 } else { 0 }),
             weight: text::widest(weights.iter().map(ToString::to_string)).max(if has_absent { 4 } else { 1 }).min(7)
                 + 1,

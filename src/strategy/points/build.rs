@@ -169,11 +169,11 @@ impl Points {
     ///
     /// `recipe_of` gives all that a node's series depends on, and that number. A node with the same series as one of
     /// `ring.earlier` keeps those points, so that an edit hashes and sorts only what it changed.
-    pub(in crate::strategy) fn new<R: Hash, I: Iterator<Item = Position>>(
-        scenario: &Scenario,
+    pub(in crate::strategy) fn new<'a, R: Hash, I: Iterator<Item = Position>>(
+        scenario: &'a Scenario,
         ring: Ring,
         is_on_ring: impl Fn(&Node) -> bool,
-        recipe_of: impl Fn(NodeIndex, &Node) -> (R, u32),
+        recipe_of: impl Fn(NodeIndex, &'a Node) -> (R, u32),
         positions_of: impl Fn(NodeIndex, Range<u32>) -> I,
     ) -> Option<Self> {
         let recipe = |(index, node)| {
@@ -226,14 +226,14 @@ impl Points {
     }
 
     /// `count` points for each live node: its pins, then hashes of its name.
-    pub(in crate::strategy) fn hashed(
-        scenario: &Scenario,
+    pub(in crate::strategy) fn hashed<'a>(
+        scenario: &'a Scenario,
         earlier: Option<&Self>,
         count: impl Fn(&Node) -> u64,
     ) -> Option<Self> {
         let (space, seed) = (scenario.space(), scenario.seed);
-        let recipe = |_, node: &Node| {
-            ((node.name.clone(), node.at.clone(), seed, space.last()), count(node).max(1).min(u32::MAX.into()) as u32)
+        let recipe = |_, node: &'a Node| {
+            ((&node.name, &node.at, seed, space.last()), count(node).max(1).min(u32::MAX.into()) as u32)
         };
         Self::new(scenario, Ring { space, ties: Ties::ByName, earlier }, Node::is_live, recipe, |index, ordinals| {
             let node = &scenario.nodes[index.get()];

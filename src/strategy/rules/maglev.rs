@@ -122,3 +122,36 @@ fn fill(size: u64, mut claimants: Vec<Claimant>) -> Vec<NodeIndex> {
     }
     table
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn fills_the_table_of_the_paper() {
+        let table = |nodes: &[(usize, u64, u64)]| -> String {
+            let claimant = |&(node, next, skip)| Claimant { node: NodeIndex::new(node), next, skip, weight: 1.0 };
+            fill(7, nodes.iter().map(claimant).collect()).iter().map(|node| ['A', 'B', 'C'][node.get()]).collect()
+        };
+        assert_eq!(table(&[(0, 3, 4), (1, 0, 2), (2, 3, 1)]), "BABACCA");
+        assert_eq!(table(&[(0, 3, 4), (2, 3, 1)]), "AAAACCC");
+    }
+
+    #[test]
+    fn removing_a_node_from_a_small_table_moves_more_between_survivors() {
+        let mut moved = 0;
+        for seed in 0..10 {
+            let scenario = Scenario::numbered(10).unwrap();
+            let table = |count| {
+                let claimant = |(index, node)| {
+                    let hash = name_hashes(node, seed);
+                    Claimant { node: index, next: hash(0) % 251, skip: hash(1) % 250 + 1, weight: 1.0 }
+                };
+                fill(251, scenario.live().take(count).map(claimant).collect())
+            };
+            moved += table(10).iter().zip(table(9)).filter(|(was, now)| was.get() != 9 && *was != now).count();
+        }
+        let part = moved as f64 / 2510.0;
+        assert!((0.055 / 2.0..0.055 * 2.0).contains(&part), "{part}");
+    }
+}

@@ -13,7 +13,7 @@ use super::{
     row_map::RowMap,
 };
 use crate::{
-    scenario::{NodeIndex, Result, Scenario},
+    scenario::{NodeIndex, Result, Scenario, Strategy},
     strategy::{self, Block, Layout, Placement},
     workload::{KeyIndex, Progress, SortedPositions, Workload, blocks},
 };
@@ -29,7 +29,7 @@ pub struct Lab {
     sorted: Option<Arc<SortedPositions>>,
     layouts: Vec<(Arc<Scenario>, Arc<Layout>)>,
     /// For each strategy, the last layout that was measured, for as long as someone else holds it.
-    recent: Vec<(Arc<Scenario>, Weak<Layout>)>,
+    recent: Vec<(Strategy, Weak<Scenario>, Weak<Layout>)>,
     /// Each node's load under the kept layouts, with the present workload.
     loads: Vec<(Arc<Layout>, Vec<Load>)>,
     /// For a layout whose keys cannot be counted by arcs: where each of them is.
@@ -79,7 +79,7 @@ impl Lab {
         strategy::check(scenario)?;
         let (workload, layout) = (self.workload(scenario), self.layout(scenario)?);
         if self.kept_layout(scenario).is_none() {
-            self.layouts = vec![(scenario.clone(), layout.clone())];
+            (self.layouts, self.loads) = (vec![(scenario.clone(), layout.clone())], Vec::new());
         }
         if layout.suits_sorted_keys() {
             if self.sorted.as_ref().is_none_or(|sorted| sorted.hash != layout.hash) {
@@ -123,10 +123,10 @@ impl Lab {
         if let Some(layout) = self.kept_layout(scenario) {
             return Ok(layout);
         }
-        let recent = self.recent.iter().find(|(known, _)| known.strategy == scenario.strategy);
-        match recent.and_then(|(known, layout)| Some((known, layout.upgrade()?))) {
+        let recent = self.recent.iter().find(|(strategy, ..)| *strategy == scenario.strategy);
+        match recent.and_then(|(_, known, layout)| known.upgrade().zip(layout.upgrade())) {
             // Replaying edits under another strategy makes equal scenarios anew.
-            Some((known, layout)) if known == scenario => Ok(layout),
+            Some((known, layout)) if known == *scenario => Ok(layout),
             recent => {
                 let kept = self
                     .layouts
@@ -178,8 +178,8 @@ impl Lab {
             let (layout_before, layout) = rayon::join(|| self.layout(before), || self.layout(after));
             (layout_before?, layout?)
         };
-        self.recent.retain(|(known, _)| known.strategy != after.strategy);
-        self.recent.push((after.clone(), Arc::downgrade(&layout)));
+        self.recent.retain(|(strategy, ..)| *strategy != after.strategy);
+        self.recent.push((after.strategy, Arc::downgrade(after), Arc::downgrade(&layout)));
         let workload = self.workload(after);
         // With no edit, nothing is reported as lost.
         let outages = if change.is_none() { Vec::new() } else { Outage::all_in(change) };

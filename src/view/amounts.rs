@@ -95,8 +95,10 @@ impl Amounts<'_> {
         let names = text::widest(gifts.iter().map(|gift| wording::giver(measurement, gift.giver)));
 
         let cells_on = |ruler: &Ruler| largest as f64 / ruler.full * ruler.width as f64;
+        let has_room_for_names = |ruler: &Ruler| names < ruler.start || gifts.iter().all(|gift| gift.giver.is_some());
         let shared = self
             .ruler
+            .filter(has_room_for_names)
             .filter(|ruler| (1.0..=width.saturating_sub(ruler.start + tail) as f64).contains(&cells_on(ruler)));
         let ruler = shared.unwrap_or_else(|| {
             let start = names.min(width / 3) + 1;

@@ -75,7 +75,8 @@ impl Flows<'_> {
             };
             return painter.line(inside, inside.height / 2, Line::from(painter.palette.muted(why)).centered());
         };
-        if ribbons::are_untangled(&movement.flows, painter.palette.is_fine)
+        if inside.width >= ribbons::LEAST_WIDTH
+            && ribbons::are_untangled(&movement.flows, painter.palette.is_fine)
             && ribbons::full_height(measurement, &movement.flows, painter.palette.is_fine) <= inside.height
         {
             ribbons::draw(measurement, &movement.flows, ribbons::Detail::Full, painter, inside);

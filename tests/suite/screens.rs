@@ -157,3 +157,13 @@ fn a_small_ring_without_arcs_shows_each_of_a_few_keys() {
     let screen = run("render textbook-modulo --view compare --strategies modulo --format ansi");
     assert_eq!(screen.matches('●').count(), 7);
 }
+
+#[test]
+fn the_two_sides_of_flows_never_run_into_each_other() {
+    for size in ["60x22", "72x22", "80x22"] {
+        let screen = run(&format!("render --nodes 6 --keys 5M --do 'remove node-2' --view flows --size {size}"));
+        let heading = screen.lines().find(|line| line.contains("after") || line.contains("from ↓"));
+        assert!(heading.is_some_and(|line| line.contains("before ") || line.contains("from ↓")), "{screen}");
+    }
+    assert_has(&run("render --nodes A,B,C --keys 2k --do 'replicas 2' --size 80x24"), "new copy");
+}

@@ -19,6 +19,8 @@ use crate::{
 
 /// More ribbons than this cannot be followed by eye.
 const MOST_RIBBONS: usize = 30;
+/// In fewer columns, names and loads on both sides could leave the ribbons none.
+pub const LEAST_WIDTH: u16 = 46;
 /// The part of the height that the nodes fill; the rest keeps them apart.
 const FILLED: f64 = 0.85;
 
@@ -193,7 +195,7 @@ impl Side<'_> {
         measurement: &Measurement,
         palette: Palette,
         (detail, is_stacked): (Detail, bool),
-        cells: usize,
+        width: usize,
     ) -> Vec<Line<'static>> {
         let style = palette.row_hue(measurement, end).full;
         let name = if let (Detail::Tags, Some(row)) = (detail, end) {
@@ -201,7 +203,7 @@ impl Side<'_> {
         } else {
             let name =
                 if self.is_before { wording::giver(measurement, end) } else { wording::holder(measurement, end) };
-            Span::styled(palette.shorten(&name, cells), style)
+            Span::styled(palette.shorten(&name, width / 5), style)
         };
         let is_down = end.is_some_and(|row| measurement.rows[row].presence == Presence::Down);
         let verb = match (self.is_before, is_down) {
@@ -216,7 +218,11 @@ impl Side<'_> {
             Some(&moved) if is_stacked && detail == Detail::Full => {
                 vec![first, palette.muted(format!("{verb} {}", grouped(moved))).into()]
             }
-            Some(&moved) => vec![first + palette.muted(format!(" {verb} {}", grouped(moved)))],
+            Some(&moved) => {
+                // Both sides together leave the ribbons a fifth of the width.
+                let longer = first.clone() + palette.muted(format!(" {verb} {}", grouped(moved)));
+                vec![if 5 * (longer.width() + 2) <= 2 * width { longer } else { first }]
+            }
         }
     }
 
@@ -231,7 +237,7 @@ impl Side<'_> {
     ) -> (f64, BTreeMap<End, f64>) {
         let area = drawing.area;
         let is_stacked = 3 * self.loads.len() <= usize::from(area.height);
-        let label = |end: End| self.label(end, measurement, palette, (detail, is_stacked), usize::from(area.width) / 5);
+        let label = |end: End| self.label(end, measurement, palette, (detail, is_stacked), usize::from(area.width));
         let margin = text::widest(self.loads.keys().flat_map(|&end| label(end)).map(|line| line.to_string()))
             .max(if detail == Detail::Full { 6 } else { 1 }) as f64
             + 1.0;

@@ -34,7 +34,7 @@ impl LayoutPair {
     }
 
     /// Both sides, where the keys can be placed once and then only followed through the change.
-    fn place_by_following(&self, progress: &Progress) -> Result<Option<[Placement<'_>; 2]>> {
+    fn place_after_from_before(&self, progress: &Progress) -> Result<Option<[Placement<'_>; 2]>> {
         let is_known = self.placed.as_ref().is_some_and(|(known, _)| Arc::ptr_eq(known, &self.after));
         if is_known || self.workload.count() > MOST_REMEMBERED {
             return Ok(None);
@@ -45,7 +45,7 @@ impl LayoutPair {
             before = Some(Placement::known(&self.before, &self.workload, entries.clone()));
             Ok(entries)
         };
-        let after = Placement::following(&self.after, &self.workload, &self.before, entries, progress)?;
+        let after = Placement::from_earlier(&self.after, &self.workload, &self.before, entries, progress)?;
         Ok(before.zip(after).map(Into::into))
     }
 
@@ -56,7 +56,7 @@ impl LayoutPair {
             let only = after()?;
             return work(PlacementPair { row_map: &self.row_map, fates: &self.fates, before: &only, after: &only });
         }
-        if let Some([before, after]) = &self.place_by_following(progress)? {
+        if let Some([before, after]) = &self.place_after_from_before(progress)? {
             return work(PlacementPair { row_map: &self.row_map, fates: &self.fates, before, after });
         }
         let before = || self.place(&self.before, self.seeds[0], progress);
@@ -79,7 +79,9 @@ pub(super) fn place<'a>(
         Some((known, entries)) if Arc::ptr_eq(known, layout) => {
             Some(Placement::known(layout, workload, entries.clone()))
         }
-        Some((earlier, entries)) => Placement::following(layout, workload, earlier, || Ok(entries.clone()), progress)?,
+        Some((earlier, entries)) => {
+            Placement::from_earlier(layout, workload, earlier, || Ok(entries.clone()), progress)?
+        }
         None => None,
     };
     known.map_or_else(|| Placement::new(layout, workload, seed, progress), Ok)

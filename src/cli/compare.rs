@@ -60,7 +60,7 @@ pub fn run(args: &CompareArgs, lab: &mut Lab, out: &mut dyn Write) -> Result {
     let strategies = if args.strategies.is_empty() { Strategy::ALL } else { &args.strategies };
     let results = progress::each(lab, "Comparing", strategies.len(), strategies, |lab, &strategy| {
         let sequence = sequence.under(strategy, lab)?;
-        // The trials would have to, and this way the edit gains by it too.
+        // The trials need the keys sorted or placed. Done first, that serves the edit too.
         if sequence.start.keys == sequence.end().keys {
             lab.prepare(&sequence.start)?;
         }

@@ -32,13 +32,13 @@ impl Key {
 
 /// The keys that are parts of one text.
 #[derive(Default)]
-pub(super) struct Keys {
+pub(super) struct ChunkKeys {
     all: Vec<Key>,
     /// For each shard, the places of its own among them.
     by_shard: [Vec<u32>; SHARDS],
 }
 
-impl Keys {
+impl ChunkKeys {
     /// `key` is a part of `text`.
     #[inline]
     pub fn push(&mut self, text: &str, key: &str) {
@@ -60,16 +60,16 @@ pub(super) struct Collector {
 
 /// An index, or for a key that is new, [`NEW`] and the place where it first came among the keys being looked up.
 /// Its index depends on the other shards' new keys too, and so is known only afterwards.
-type Finding = u32;
-const NEW: Finding = 1 << 31;
+type Found = u32;
+const NEW: Found = 1 << 31;
 
 #[derive(Default)]
 struct Shard {
     /// With each key's short hash at hand, growing the table reads no key.
-    known: HashTable<(u32, Finding)>,
+    known: HashTable<(u32, Found)>,
     /// For each of its own among the last keys that were looked up.
-    found: Vec<Finding>,
-    /// The buckets that still have a [`NEW`] finding.
+    found: Vec<Found>,
+    /// The buckets that still have [`NEW`] in place of an index.
     unsettled: Vec<usize>,
 }
 
@@ -80,8 +80,8 @@ fn widen(hash: u32) -> u64 {
 impl Shard {
     fn settle(&mut self, indices: &[u32]) {
         for bucket in self.unsettled.drain(..) {
-            if let Some((_, finding)) = self.known.get_bucket_mut(bucket) {
-                *finding = indices[(*finding - NEW) as usize];
+            if let Some((_, found_as)) = self.known.get_bucket_mut(bucket) {
+                *found_as = indices[(*found_as - NEW) as usize];
             }
         }
     }
@@ -101,16 +101,16 @@ impl Shard {
             let empty = black_box(&(0, 0));
             black_box(hashes.clone().fold(0, |sum, hash| sum ^ home(hash).unwrap_or(empty).0));
             likely.extend(hashes.filter_map(|hash| Some(known.find(widen(hash), |known| known.0 == hash)?.1)));
-            let ends = likely.drain(..).filter_map(|finding| lines.ends.get(finding as usize));
+            let ends = likely.drain(..).filter_map(|found_as| lines.ends.get(found_as as usize));
             black_box(ends.map(|&end| lines.text.as_bytes()[end as usize - 1]).fold(0, u8::wrapping_add));
 
             for (key, place) in batch.iter().map(|&place| (&keys[place as usize], place)) {
-                let text_of = |finding: Finding| match finding.checked_sub(NEW) {
+                let text_of = |found_as: Found| match found_as.checked_sub(NEW) {
                     Some(first) => &text[keys[first as usize].place()],
-                    None => lines.key(finding as usize),
+                    None => lines.key(found_as as usize),
                 };
                 let is_same =
-                    |&(hash, finding): &(u32, Finding)| hash == key.hash && text_of(finding) == &text[key.place()];
+                    |&(hash, found_as): &(u32, Found)| hash == key.hash && text_of(found_as) == &text[key.place()];
                 found.push(match known.entry(widen(key.hash), is_same, |&(hash, _)| widen(hash)) {
                     Entry::Occupied(entry) => entry.get().1,
                     Entry::Vacant(entry) => {
@@ -124,7 +124,7 @@ impl Shard {
 }
 
 impl Collector {
-    pub fn look_up(&mut self, text: &str, keys: &Keys) {
+    pub fn look_up(&mut self, text: &str, keys: &ChunkKeys) {
         let Self { lines, shards, indices } = self;
         shards.par_iter_mut().zip(&keys.by_shard).for_each(|(shard, own)| {
             shard.settle(indices);
@@ -133,17 +133,17 @@ impl Collector {
     }
 
     /// An error comes with where in `text` the key that passed a limit starts.
-    pub fn append(&mut self, text: &str, keys: &Keys) -> Result<(), (usize, scenario::Error)> {
+    pub fn append(&mut self, text: &str, keys: &ChunkKeys) -> Result<(), (usize, scenario::Error)> {
         let Self { lines, shards, indices } = self;
         let mut taken = [0; SHARDS];
         indices.clear();
         for (key, place) in keys.all.iter().zip(0..) {
-            let (finding, next) = (shards[key.shard()].found[taken[key.shard()]], lines.ends.len() as u32);
+            let (found_as, next) = (shards[key.shard()].found[taken[key.shard()]], lines.ends.len() as u32);
             taken[key.shard()] += 1;
-            let index = match finding.checked_sub(NEW) {
+            let index = match found_as.checked_sub(NEW) {
                 Some(first) if first == place => next,
                 Some(first) => indices[first as usize],
-                None => finding,
+                None => found_as,
             };
             if index == next {
                 lines.text.push_str(&text[key.place()]);

@@ -8,7 +8,7 @@ use std::{
 
 use super::{
     Error, Result, is_standard_input,
-    key_collector::{Collector, Keys},
+    key_collector::{ChunkKeys, Collector},
     text,
 };
 use crate::scenario::{self, KeyLines, limits};
@@ -44,7 +44,7 @@ pub fn read_keys(path: &Path, field: Option<u32>) -> Result<KeyLines> {
 /// Whole lines of a file, and the key of each.
 struct Chunk {
     text: String,
-    keys: Keys,
+    keys: ChunkKeys,
     lines_before: usize,
 }
 
@@ -82,7 +82,7 @@ impl Chunk {
         }
         let text = String::from_utf8(bytes)
             .map_err(|error| fault(&error.as_bytes()[..error.utf8_error().valid_up_to()], text::NOT_TEXT))?;
-        let (bytes, mut keys, mut start) = (text.as_bytes(), Keys::default(), 0);
+        let (bytes, mut keys, mut start) = (text.as_bytes(), ChunkKeys::default(), 0);
         for end in memchr::memchr_iter(b'\n', bytes).chain([bytes.len()]) {
             let line = text[start..end].strip_suffix('\r').unwrap_or(&text[start..end]);
             if end == bytes.len() && *lines_before == 0 && start == 0 && line.trim_ascii().contains('\r') {
@@ -113,7 +113,7 @@ fn column(line: &str, index: usize) -> Option<&str> {
 
 /// Lines that a scenario holds itself, taken exactly.
 pub(super) fn from_lines(lines: &[String]) -> scenario::Result<KeyLines> {
-    let (text, mut keys, mut start) = (lines.concat(), Keys::default(), 0);
+    let (text, mut keys, mut start) = (lines.concat(), ChunkKeys::default(), 0);
     for line in lines.iter().filter(|line| !line.is_empty()) {
         limits::KEY_BYTES.check(line.len() as u64)?;
         keys.push(&text, &text[start..start + line.len()]);

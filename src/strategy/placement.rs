@@ -127,7 +127,7 @@ impl<'a> Placement<'a> {
 
     /// From where the same keys are under an `earlier` layout, if that is quicker than placing them afresh.
     /// `entries` is asked only then.
-    pub fn following(
+    pub fn from_earlier(
         layout: &'a Layout,
         workload: &'a Workload,
         earlier: &Layout,

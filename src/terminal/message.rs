@@ -22,3 +22,10 @@ pub(super) enum Message {
     Signal(Signal),
     InputEnded,
 }
+
+impl Message {
+    /// Whether it brings figures without which the screen is out of date.
+    pub fn is_urgent_answer(&self) -> bool {
+        matches!(self, Self::Event(Event::Answered(answer)) if answer.job().is_urgent() && !answer.was_cancelled())
+    }
+}

@@ -106,13 +106,13 @@ impl Session {
     fn run(&mut self) -> io::Result<Option<i32>> {
         let (mut changed_at, mut inbox) = (Some(Instant::now()), Inbox::default());
         loop {
-            // Work that can wait starts after a frame that is due, as it would take the cores from the drawing.
+            // Work that can wait starts after a frame that is due has been laid out, as it would take the cores.
             let is_overdue =
                 changed_at.is_some_and(|changed_at| changed_at.elapsed() >= WAIT_FOR_EXTRAS) && !self.encoder.is_busy;
             let job = self.explorer.next_job();
-            let can_wait =
+            let starts_after_frame =
                 is_overdue && self.worker.running().is_none() && job.as_ref().is_some_and(|job| !job.is_urgent());
-            if !can_wait {
+            if !starts_after_frame {
                 self.worker.want(job.clone());
             }
             let now = Instant::now();
@@ -128,7 +128,7 @@ impl Session {
                     self.next_tick().filter(|_| !self.encoder.is_busy).map(|tick| self.drawn_at + tick)
                 }
             };
-            if can_wait {
+            if starts_after_frame {
                 self.worker.want(job);
             }
             // Input that was left over has its next turn when the frame for its last one has been drawn.
@@ -142,8 +142,11 @@ impl Session {
             // A frame that comes back from the encoder is only to be shown, and calls for no new one.
             if catches_up || !matches!(messages[..], [Message::Encoded(..)]) {
                 // After a timeout, or figures that come late, the change is backdated, so that the next frame is drawn at once.
-                let is_awaited = |message: &Message| matches!(message, Message::Event(Event::Answered(answer)) if answer.job().is_urgent() && !answer.was_cancelled());
-                changed_at.get_or_insert(if messages.iter().all(is_awaited) { self.started } else { Instant::now() });
+                changed_at.get_or_insert(if messages.iter().all(Message::is_urgent_answer) {
+                    self.started
+                } else {
+                    Instant::now()
+                });
             }
             if changed_at.is_some() {
                 self.explorer.tick(self.started.elapsed(), self.worker.progress());

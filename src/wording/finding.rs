@@ -112,7 +112,7 @@ pub fn describe(finding: &Finding) -> String {
         }
         Finding::LuckOfTheDraw { node, draws, least, most, fair_share } => {
             let [least, most, fair] = [*least, *most, *fair_share].map(percent);
-            format!("Over {draws} seeds, {node} gets {least} to {most} of the data (fair: {fair}).")
+            format!("Over {draws} draws, {node} gets {least} to {most} of the data (fair: {fair}).")
         }
     }
 }

@@ -164,11 +164,12 @@ fn fingerprint(recipe: &impl Hash) -> u128 {
 }
 
 impl Points {
-    /// Each node has the first so many points of a series of its own, and `positions_of` gives those of a range, or from its start on. The points of a node
-    /// that `is_on_ring` rejects only mark its home.
+    /// Each node has the first so many points of a series of its own. `recipe_of` gives all that the series depends on,
+    /// and how many. A node with the same series as one of `ring.earlier` keeps those points, so that an edit hashes and
+    /// sorts only what it changed.
     ///
-    /// `recipe_of` gives all that a node's series depends on, and that number. A node with the same series as one of
-    /// `ring.earlier` keeps those points, so that an edit hashes and sorts only what it changed.
+    /// `positions_of` gives a node's points from the start of a range on; any past its end are ignored. The points of a
+    /// node that `is_on_ring` rejects only mark its home.
     pub(in crate::strategy) fn new<'a, R: Hash, I: Iterator<Item = Position>>(
         scenario: &'a Scenario,
         ring: Ring,

@@ -128,7 +128,7 @@ fn captions_explain_the_real_systems_surprises() {
     assert_has(&words("memcached-pool --do 'fail 10.0.1.1:11211'"), "auto-eject");
     assert_has(&words("cassandra-ring --do 'remove 10.1.0.1'"), "10.1.0.4 is alone in rack1");
     assert_has(&words("cassandra-ring --do add"), "random draw");
-    assert_has(&words("cassandra-ring --do add"), "Over 20 seeds");
+    assert_has(&words("cassandra-ring --do add"), "Over 20 draws");
 }
 
 #[test]

@@ -18,6 +18,7 @@ const COMMANDS: &[&str] = &[
     "report --nodes 37 --keys 30M --do add",
     "report --nodes 37 --zones 3 --replicas 3 --keys 3M --do 'fail-zone zone-1'",
     "report --nodes 37 --keys 3M --skew 1 --do add",
+    "report --nodes 1000 --keys 1M --strategy rendezvous --do add",
     "report --nodes 37 --keys 3M --strategy bounded-vnodes --limit 1x --do add",
     "report --nodes 37 --keys 3M --skew 1 --strategy bounded-vnodes --limit '1.25x requests' --do add",
     "report --nodes 37 --keys-file LOG --do add",

@@ -157,14 +157,19 @@ fn main() -> Result<(), Box<dyn std::error::Error>> {
         explorer.rest();
         println!("`{key}` {edits} times, to {last}: {after_one} after one, {} after all", explorer.peak_memory());
     }
-    if is_wanted("start") {
+    for (arguments, first_words) in
+        [("", "fullest"), ("practice", "question 1")].into_iter().filter(|_| is_wanted("start"))
+    {
         let first_frame = |_| {
             let start = Instant::now();
-            let explorer = Explorer::start("").expect("ringlab");
-            explorer.wait_for("fullest");
+            let explorer = Explorer::start(arguments).expect("ringlab");
+            explorer.wait_for(first_words);
             start.elapsed()
         };
-        println!("From the start to the first frame: {}", millis(median((0..EDITS).map(first_frame).collect())));
+        println!(
+            "From the start of `ringlab {arguments}` to its first frame: {}",
+            millis(median((0..EDITS).map(first_frame).collect()))
+        );
     }
     Ok(())
 }

@@ -34,6 +34,8 @@ const FRAME: Duration = Duration::from_millis(16);
 const WAIT_FOR_FIGURES: Duration = Duration::from_millis(14);
 /// How long it waits for the rest, such as the other strategies.
 const WAIT_FOR_EXTRAS: Duration = Duration::from_millis(3);
+/// With more keys, the rest would not be done in that time anyway.
+const MOST_KEYS_FOR_EXTRAS: u64 = 100_000;
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(70);
 /// Local terminals answer our questions in a millisecond or two. A later answer restyles the screen.
 const WAIT_FOR_ANSWERS: Duration = Duration::from_millis(15);
@@ -107,8 +109,8 @@ impl Session {
         let (mut changed_at, mut inbox) = (Some(Instant::now()), Inbox::default());
         loop {
             // Work that can wait starts after a frame that is due has been laid out, as it would take the cores.
-            let is_overdue =
-                changed_at.is_some_and(|changed_at| changed_at.elapsed() >= WAIT_FOR_EXTRAS) && !self.encoder.is_busy;
+            let is_overdue = changed_at.is_some_and(|changed_at| changed_at.elapsed() >= self.patience_for_extras())
+                && !self.encoder.is_busy;
             let job = self.explorer.next_job();
             let starts_after_frame =
                 is_overdue && self.worker.running().is_none() && job.as_ref().is_some_and(|job| !job.is_urgent());
@@ -188,8 +190,16 @@ impl Session {
         match self.worker.running() {
             _ if self.awaits_answers && self.started.elapsed() < WAIT_FOR_ANSWERS => WAIT_FOR_ANSWERS,
             Some(job) if job.is_urgent() || self.explorer.workspace.is_stale() => WAIT_FOR_FIGURES,
-            Some(_) => WAIT_FOR_EXTRAS,
+            Some(_) => self.patience_for_extras(),
             None => Duration::ZERO,
+        }
+    }
+
+    fn patience_for_extras(&self) -> Duration {
+        if self.explorer.scenario().keys.count_at_most() <= MOST_KEYS_FOR_EXTRAS {
+            WAIT_FOR_EXTRAS
+        } else {
+            Duration::ZERO
         }
     }
 

@@ -33,6 +33,6 @@ pub mod tasks;
 pub mod workspace;
 
 pub use event::{Effect, Event, Purpose, Save, Saving};
-pub use job::Job;
+pub use job::{Answer, Job};
 pub use queue::Queued;
 pub use state::{Explorer, Setup};

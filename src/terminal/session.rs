@@ -189,6 +189,8 @@ impl Session {
     fn patience(&self) -> Duration {
         match self.worker.running() {
             _ if self.awaits_answers && self.started.elapsed() < WAIT_FOR_ANSWERS => WAIT_FOR_ANSWERS,
+            // Figures that were far too late for their frame will be so again.
+            Some(_) if self.worker.last_wait > 2 * FRAME => Duration::ZERO,
             Some(job) if job.is_urgent() || self.explorer.workspace.is_stale() => WAIT_FOR_FIGURES,
             Some(_) => self.patience_for_extras(),
             None => Duration::ZERO,
@@ -215,7 +217,7 @@ impl Session {
         let effects = match message {
             Message::Event(event) => {
                 match event {
-                    Event::Answered(_) => self.worker.note_done(),
+                    Event::Answered(ref answer) => self.worker.note_done(answer),
                     // On Windows, crossterm adds 1 to each size in this event, so the terminal is asked instead.
                     Event::Input(Input::Resize(..)) => self.screen.size = crossterm::terminal::size()?.into(),
                     _ => {}

@@ -1,14 +1,17 @@
 //! The one thread that runs jobs, so that drawing and input never wait for keys to be placed.
 
-use std::sync::{
-    Arc,
-    mpsc::{self, Sender},
+use std::{
+    sync::{
+        Arc,
+        mpsc::{self, Sender},
+    },
+    time::{Duration, Instant},
 };
 
 use super::message::Message;
 use crate::{
     analysis::Lab,
-    explorer::{Event, Job},
+    explorer::{Answer, Event, Job},
     workload::Progress,
 };
 
@@ -16,6 +19,9 @@ pub(super) struct Worker {
     jobs: Sender<Job>,
     progress: Arc<Progress>,
     running: Option<Job>,
+    started_at: Instant,
+    /// How long the last figures after an edit took.
+    pub last_wait: Duration,
 }
 
 impl Worker {
@@ -28,7 +34,7 @@ impl Worker {
                 _ = messages.send(Message::Event(Event::Answered(job.run(&mut lab))));
             }
         });
-        Self { jobs, progress, running: None }
+        Self { jobs, progress, running: None, started_at: Instant::now(), last_wait: Duration::ZERO }
     }
 
     /// Starts `job`, or if another is running, cancels that. Jobs never queue up.
@@ -36,7 +42,7 @@ impl Worker {
         match (&self.running, job) {
             (None, Some(job)) => {
                 self.progress.reset();
-                self.running = Some(job.clone());
+                (self.running, self.started_at) = (Some(job.clone()), Instant::now());
                 _ = self.jobs.send(job);
             }
             (Some(running), job) if Some(running) != job.as_ref() => self.progress.cancel(),
@@ -45,7 +51,10 @@ impl Worker {
     }
 
     /// The running job has sent its answer.
-    pub fn note_done(&mut self) {
+    pub fn note_done(&mut self, answer: &Answer) {
+        if answer.job().is_urgent() && !answer.was_cancelled() && !answer.job().edits.edits.is_empty() {
+            self.last_wait = self.started_at.elapsed();
+        }
         self.running = None;
     }
 

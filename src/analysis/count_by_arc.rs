@@ -18,6 +18,7 @@ use crate::{
 
 impl<'a> PlacementPair<'a> {
     /// Walks round both rings in step, and looks up the keys of only those arcs that have other nodes, or a failed one.
+    #[expect(clippy::needless_bitwise_bool, reason = "a loop with no branch tests many entries in one instruction")]
     pub(super) fn by_changed_arc(self, sorted: &SortedPositions, known: &[Load]) -> Option<Tally<'a>> {
         let (before, after) = (self.before.layout, self.after.layout);
         let suits = |side: &Layout| side.hash == sorted.hash && !side.has_caps() && side.copies() == after.copies();
@@ -33,7 +34,6 @@ impl<'a> PlacementPair<'a> {
         let (unharmed, copies): (Vec<NodeIndex>, _) = (rows.chain([harmed]).collect(), after.copies());
         let (were, are) = (before.all_holders(), after.all_holders());
         let are_in_place = unharmed[..known.len()].iter().enumerate().all(|(was, now)| was == now.get());
-        // With no early way out, the loops need no branch for each entry.
         let are_alike = |i: usize, j: usize, count: usize| {
             let Some((old, new)) = old.get(i..i + count).zip(new.get(j..j + count)) else { return false };
             let holders = were[i * copies..][..count * copies].iter().zip(&are[j * copies..]);

@@ -37,6 +37,7 @@ impl Points {
     }
 
     /// The positions of one node's points.
+    #[expect(clippy::needless_bitwise_bool, reason = "a loop with no branch tests many entries in one instruction")]
     pub fn of(&self, node: NodeIndex) -> impl Iterator<Item = Position> {
         // Most blocks have none of them, which a test of a whole block finds far sooner.
         let blocks = self

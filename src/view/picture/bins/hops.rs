@@ -49,6 +49,6 @@ impl WorkedKey<'_> {
             Pen::THIN.dashed(),
             subject.palette.theme.muted(),
         );
-        drawing.write_near(Spot::new(away.x, floor + 2.0), 0.0, subject.palette.muted("off the list"));
+        drawing.write_near(Spot::new(away.x, floor + 2.0), 0.0, subject.palette.muted("next: off"));
     }
 }

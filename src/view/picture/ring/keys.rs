@@ -11,6 +11,8 @@ use crate::{
     view::{painter::Targets, picture::subject::scatter, text, theme::BOLD},
 };
 
+const SAMPLE_NOTE: &str = "dots: a sample";
+
 impl Ring<'_> {
     /// A key keeps its place on the ring, and takes its new owner's colour when it has landed there.
     fn key_look(&self, key: &SampledKey, flown: f64) -> (Ink, bool) {
@@ -57,9 +59,19 @@ impl Ring<'_> {
         let (subject, area) = (self.subject, drawing.area);
         let drawn = subject.outcome.sample.len().div_ceil(self.stride()) as u64;
         if drawn < subject.measurement().keys && !self.is_too_crowded_for_keys() {
-            let corners = [(area.x, area.bottom() - 1), (area.right(), area.bottom() - 1), (area.x, area.y)];
-            let words = subject.palette.muted("dots: a sample");
-            corners.into_iter().find_map(|(x, y)| drawing.write_centred(Spot::corner(x, y), words.clone()));
+            let width = SAMPLE_NOTE.len() as u16;
+            let corners = [
+                (area.x, area.bottom() - 1),
+                (area.right().saturating_sub(width), area.bottom() - 1),
+                (area.x, area.y),
+            ];
+            // Well clear of other words, of which it would seem a part.
+            let is_clear = |&(x, y): &(u16, u16)| {
+                drawing.has_room(Rect::new(x.saturating_sub(4), y, width + 8, 1).intersection(area))
+            };
+            if let Some(corner) = corners.into_iter().find(is_clear) {
+                drawing.write(corner.into(), subject.palette.muted(SAMPLE_NOTE));
+            }
         }
     }
 

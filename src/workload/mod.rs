@@ -7,6 +7,7 @@ pub(crate) mod haproxy_hash;
 pub(crate) mod hash;
 #[expect(missing_docs, reason = "only the tests see it from outside")]
 pub(crate) mod keys;
+mod leading;
 pub(crate) mod nginx_hash;
 mod progress;
 mod requests;
@@ -17,4 +18,5 @@ pub use progress::Progress;
 
 pub(crate) use block::{BLOCK, KeyIndex, blocks};
 pub(crate) use keys::Workload;
+pub(crate) use leading::count_leading;
 pub(crate) use sorted_positions::SortedPositions;

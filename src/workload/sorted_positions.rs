@@ -2,7 +2,7 @@
 
 use rayon::prelude::*;
 
-use super::{KeyHash, Progress, Workload};
+use super::{KeyHash, Progress, Workload, leading::count_leading};
 use crate::scenario::{Position, Result};
 
 /// Sorted once, at 12 bytes a key. After that, counting costs a search per arc and nothing per key.
@@ -38,13 +38,7 @@ impl SortedPositions {
 
     /// How many keys lie at or before `end`, given that `known` of them do.
     pub fn keys_through(&self, end: Position, known: usize) -> usize {
-        let rest = &self.entries[known..];
-        let within = |entry: &Entry| end >= { entry.position };
-        let mut reach = 16;
-        while rest.get(reach).is_some_and(within) {
-            reach *= 4;
-        }
-        known + rest[..reach.min(rest.len())].partition_point(within)
+        known + count_leading(&self.entries[known..], |entry| end >= { entry.position })
     }
 
     /// The requests for the first `keys` keys in ring order.

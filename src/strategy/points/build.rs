@@ -9,6 +9,7 @@ use super::Points;
 use crate::{
     scenario::{Node, NodeIndex, Position, Scenario, Space},
     strategy::{point::Point, search::Search},
+    workload::count_leading,
 };
 
 /// Whose point comes first where two coincide.
@@ -90,7 +91,7 @@ impl Columns {
         for point in fresh {
             if let Some(kept) = kept {
                 let (positions, nodes) = (kept.points.search.positions(), &kept.points.nodes);
-                let tied = copied + count_before(&positions[copied..], point.position);
+                let tied = copied + count_leading(&positions[copied..], |&position| position < point.position);
                 let wins_tie = |&index: &usize| {
                     let node = kept.indices[nodes[index].get()];
                     positions[index] == point.position && (node == NodeIndex::NONE || order(node, point.node).is_le())
@@ -136,15 +137,6 @@ impl Columns {
             start += run + 1;
         }
     }
-}
-
-/// How many of the sorted `positions` are below `bound`. It is quickest when few are.
-fn count_before(positions: &[Position], bound: Position) -> usize {
-    let mut reach = 8;
-    while positions.get(reach).is_some_and(|&position| position < bound) {
-        reach *= 4;
-    }
-    positions[..reach.min(positions.len())].partition_point(|&position| position < bound)
 }
 
 /// On both cores if there are many. The standard sort takes half the work of rayon's.

@@ -24,12 +24,9 @@ pub fn draw(outcome: &Outcome, lines: Vec<Line<'static>>, painter: &mut Painter,
     }
     let are_few = outcome.sample.len() <= MOST_NAMED_KEYS;
 
-    let edges = match () {
-        () if are_few => vec![-depth / 2.0],
-        // In a small ring of cells, an inner one would run into the words.
-        () if outer.radius < 8.0 && !palette.is_fine => vec![-depth / 2.0],
-        () => vec![0.0, -depth],
-    };
+    // In a small ring of cells, an inner edge would run into the words.
+    let is_one_line = are_few || (outer.radius < 8.0 && !palette.is_fine);
+    let edges = if is_one_line { vec![-depth / 2.0] } else { vec![0.0, -depth] };
     for edge in edges {
         drawing.line(outer.grown(edge).arc(0.0, 1.0), Pen::THIN, palette.theme.faint());
     }

@@ -15,7 +15,7 @@ impl Search {
     pub fn new(mut positions: Vec<Position>, space: Space) -> Self {
         positions.push(Position(u64::MAX));
         // Four buckets a position while the table fits a cache. Past that, filling it would cost more than it saves.
-        let bucket_bits = (positions.len() * 4).min((positions.len() / 4).max(1 << 18)).next_power_of_two().ilog2();
+        let bucket_bits = (positions.len() * 4).min((positions.len() / 2).max(1 << 18)).next_power_of_two().ilog2();
         let shift = (u64::BITS - space.last().0.leading_zeros()).saturating_sub(bucket_bits);
         let mut starts = vec![0; (space.last().0 >> shift) as usize + 2];
         // Each bucket ends after its last position, or where the bucket before it does.

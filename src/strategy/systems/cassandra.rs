@@ -4,7 +4,7 @@
 
 use std::ops::Range;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use crate::{
     scenario::{
@@ -131,9 +131,8 @@ fn build(scenario: &Scenario, earlier: Option<&Points>) -> Option<Parts> {
 }
 
 fn remarks(before: &Scenario, after: &Scenario) -> Vec<Remark> {
-    let known: FxHashMap<_, _> = before.nodes.iter().map(|node| (&node.name, node)).collect();
-    let grew = after.nodes.iter().find(|node| {
-        let had = known.get(&node.name).map_or(0, |was| token_count(before, was));
+    let grew = after.nodes.iter().zip(after.nodes.places_in(&before.nodes)).find(|&(node, was)| {
+        let had = was.map_or(0, |was| token_count(before, &before.nodes[was.get()]));
         token_count(after, node) > had.max(node.stored.cassandra.tokens.len() as u64)
     });
     let old_dcs: FxHashSet<&Name> = before.nodes.iter().filter_map(|node| node.dc.as_ref()).collect();

@@ -7,7 +7,7 @@ mod min_tree;
 
 use std::{borrow::Cow, ops::Range};
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashSet;
 
 use self::backups::InUse;
 use crate::{
@@ -146,9 +146,9 @@ fn ring(
 }
 
 fn remarks(before: &Scenario, after: &Scenario) -> Vec<Remark> {
-    let was: FxHashMap<_, _> = before.nodes.iter().map(|node| &node.name).zip(ids(before)).collect();
+    let (old_ids, places) = (ids(before), after.nodes.places_in(&before.nodes));
     let renumbered = !after.stored.haproxy.map_based
-        && after.nodes.iter().zip(ids(after)).any(|(node, id)| was.get(&node.name).is_some_and(|&was| was != id));
+        && places.into_iter().zip(ids(after)).any(|(was, id)| was.is_some_and(|was| old_ids[was.get()] != id));
     let ignores_limit =
         before.limit != after.limit && (after.stored.haproxy.map_based || !matches!(after.limit, Limit::Requests(_)));
     let expression = &after.stored.key_from;

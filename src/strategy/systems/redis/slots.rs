@@ -2,11 +2,9 @@
 
 use std::{cmp::Reverse, collections::VecDeque};
 
-use rustc_hash::FxHashMap;
-
 use super::rebalance::{Master, rebalance};
 use crate::scenario::{
-    Decimal, Error, Node, NodeIndex, Result, Scenario, Subject,
+    Decimal, Error, NodeIndex, Result, Scenario, Subject,
     systems::redis::{SLOT_COUNT, SlotRange},
 };
 
@@ -125,11 +123,11 @@ fn heed_weights(table: &mut Table, scenario: &Scenario) {
 /// Carries the table of `before` over to `after`, and rebalances it if the edit calls for that.
 pub fn carry_over(before: &Scenario, after: &mut Scenario, is_rebalance: bool) {
     // An edit that keeps the number of nodes keeps their order, though it may change a name.
-    let by_name: FxHashMap<_, _> = after.indexed().map(|(index, node)| (&node.name, index)).collect();
-    let index_after = |(index, node): (NodeIndex, &Node)| {
-        if before.nodes.len() == after.nodes.len() { Some(index) } else { by_name.get(&node.name).copied() }
+    let new_index: Vec<Option<NodeIndex>> = if before.nodes.len() == after.nodes.len() {
+        before.indexed().map(|(index, _)| Some(index)).collect()
+    } else {
+        before.nodes.places_in(&after.nodes)
     };
-    let new_index: Vec<Option<NodeIndex>> = before.indexed().map(index_after).collect();
     let old = table(before);
     let mut table: Table =
         old.iter().map(|master| new_index.get(master.get()).copied().flatten().unwrap_or(NodeIndex::NONE)).collect();

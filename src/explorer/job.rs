@@ -99,6 +99,11 @@ impl Answer {
         &self.job
     }
 
+    /// Whether it brings figures without which the screen is out of date.
+    pub fn is_awaited(&self) -> bool {
+        self.job.is_urgent() && !self.was_cancelled()
+    }
+
     pub fn was_cancelled(&self) -> bool {
         matches!(self.output, Err(Error::Cancelled))
     }

@@ -24,8 +24,7 @@ pub(super) enum Message {
 }
 
 impl Message {
-    /// Whether it brings figures without which the screen is out of date.
-    pub fn is_urgent_answer(&self) -> bool {
-        matches!(self, Self::Event(Event::Answered(answer)) if answer.job().is_urgent() && !answer.was_cancelled())
+    pub fn is_awaited_answer(&self) -> bool {
+        matches!(self, Self::Event(Event::Answered(answer)) if answer.is_awaited())
     }
 }

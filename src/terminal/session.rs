@@ -144,7 +144,7 @@ impl Session {
             // A frame that comes back from the encoder is only to be shown, and calls for no new one.
             if catches_up || !matches!(messages[..], [Message::Encoded(..)]) {
                 // After a timeout, or figures that come late, the change is backdated, so that the next frame is drawn at once.
-                changed_at.get_or_insert(if messages.iter().all(Message::is_urgent_answer) {
+                changed_at.get_or_insert(if messages.iter().all(Message::is_awaited_answer) {
                     self.started
                 } else {
                     Instant::now()

@@ -52,7 +52,7 @@ impl Worker {
 
     /// The running job has sent its answer.
     pub fn note_done(&mut self, answer: &Answer) {
-        if answer.job().is_urgent() && !answer.was_cancelled() && !answer.job().edits.edits.is_empty() {
+        if answer.is_awaited() && !answer.job().edits.edits.is_empty() {
             self.last_wait = self.started_at.elapsed();
         }
         self.running = None;
